@@ -1,14 +1,25 @@
 import { z } from "zod";
 
-const share = (value: number, description: string) => z.number().min(0).max(1).default(value).describe(description);
+const share = (value: number, description: string) =>
+  z.number().min(0).max(1).default(value).describe(description);
 const betaShape = (value: number) =>
-  z.number().min(0.05).max(20).default(value).describe("α of the Beta(α, α) that the mixing weight is drawn from.");
+  z
+    .number()
+    .min(0.05)
+    .max(20)
+    .default(value)
+    .describe("α of the Beta(α, α) that the mixing weight is drawn from.");
 const boxSide = (value: number) => share(value, "The box's side, as a share of the patch's side.");
 
 const toggle = <Shape extends z.ZodRawShape>(title: string, description: string, shape: Shape) =>
   z.strictObject({ enabled: z.boolean().default(false), ...shape }).meta({ title, description });
 
-const weight = z.number().min(0.01).max(100).default(1).describe("How often it is drawn, against the others.");
+const weight = z
+  .number()
+  .min(0.01)
+  .max(100)
+  .default(1)
+  .describe("How often it is drawn, against the others.");
 
 /** Each batch gets at most one of these, drawn by weight. The defaults are those of CutBlur's code. */
 export const methodsSchema = z.strictObject({

@@ -4,24 +4,34 @@ import { entries } from "../models/spec";
 import { augmentSchema } from "./augment-schema";
 
 export const RECIPE_VERSION = 1;
-const MAX_STEPS = 100_000_000;
+export const MAX_STEPS = 100_000_000;
 
 const whole = (min: number, max: number, value: number, description: string) =>
   z.int().min(min).max(max).default(value).describe(description);
 const real = (min: number, max: number, value: number, description: string) =>
   z.number().min(min).max(max).default(value).describe(description);
 const flag = (value: boolean, description: string) => z.boolean().default(value).describe(description);
-const oneOf = <const Name extends string>(names: readonly Name[], value: NoInfer<Name>, description: string) =>
+const oneOf = <const Name extends string>(
+  names: readonly Name[],
+  value: NoInfer<Name>,
+  description: string,
+) =>
   z
     .enum(names)
     .default(value as never)
     .describe(description);
 
+const anyStep = z.int().min(0).max(MAX_STEPS);
+
 export const tasks = ["sr", "denoise", "jpeg", "restore"] as const;
 export const protocols = ["usual", "cutblur", "eudc"] as const;
 
 const optimizerSchema = z.strictObject({
-  kind: oneOf(["muon", "adam"], "muon", "Muon moves the body's filters and Adam the rest, or Adam moves all."),
+  kind: oneOf(
+    ["muon", "adam"],
+    "muon",
+    "Muon moves the body's filters and Adam the rest, or Adam moves all.",
+  ),
   muonRate: z.number().min(1e-7).max(0.1).optional().describe("Muon's rate. Unset, it suits the network."),
   adamRate: z.number().min(1e-8).max(0.1).optional().describe("Adam's rate. Unset, it suits the network."),
   beta1: real(0, 0.999, 0.9, "The decay of Adam's mean."),
@@ -29,7 +39,11 @@ const optimizerSchema = z.strictObject({
   clip: real(0, 1000, 0, "The bound on each gradient value; 0 for none."),
   ema: real(0, 0.99999, 0, "The decay of a running average that is scored and saved; 0 for none."),
   warmup: whole(0, 100_000, 20, "The steps over which the rates rise from zero."),
-  schedule: oneOf(["decay", "halve"], "decay", "Hold until half-way and fall to zero, or halve at set points."),
+  schedule: oneOf(
+    ["decay", "halve"],
+    "decay",
+    "Hold until half-way and fall to zero, or halve at set points.",
+  ),
   halveAt: z.array(z.number().min(0).max(1)).max(20).default([]).describe("Shares of a stage, for `halve`."),
 });
 
@@ -64,11 +78,20 @@ export const recipeSchema = z.strictObject({
   protocol: oneOf(protocols, "usual", "The rules of scoring: channels, rounding and border."),
 
   model: oneOf(modelNames, "compact-s", "The network."),
-  modelSettings: z.record(z.string(), z.number()).default({}).describe("Changes to the network's own settings."),
+  modelSettings: z
+    .record(z.string(), z.number())
+    .default({})
+    .describe("Changes to the network's own settings."),
   entry: oneOf(entries, "nearest", "How the input is enlarged for the network; `lr` leaves it as it is."),
   fineTunes: z.string().max(500).optional().describe("The name of the model that the run starts from."),
 
   steps: whole(1, MAX_STEPS, 2000, "The updates, over all stages."),
+  hours: z
+    .number()
+    .min(0.001)
+    .max(10_000)
+    .optional()
+    .describe("Train for this long; `steps` is then worked out."),
   batch: whole(1, 1024, 16, "The patches in each update."),
   patch: whole(4, 512, 24, "The side of a patch, in LR pixels."),
   seed: whole(0, 2 ** 31 - 1, 1, "Fixes the first weights, the patches and the augmentations."),
@@ -79,13 +102,21 @@ export const recipeSchema = z.strictObject({
   eudc: eudcSchema.prefault({}),
 
   augment: augmentSchema.prefault({}),
-  augmentDelay: real(0, 1, 0.2, "The share of the run before `augment` begins. From step 0, CutBlur can collapse."),
+  augmentDelay: real(
+    0,
+    1,
+    0.2,
+    "The share of the run before `augment` begins. From step 0, CutBlur can collapse.",
+  ),
   changes: z
-    .array(z.strictObject({ step: z.int().min(0).max(MAX_STEPS), augment: augmentSchema }))
+    .array(z.strictObject({ step: anyStep, augment: augmentSchema }))
     .max(10_000)
     .default([])
     .describe("Augmentations that were switched during the run; each holds from its step on."),
-  finishFrom: z.int().min(0).max(MAX_STEPS).optional().describe("The step at which the run was told to finish."),
+  finish: z
+    .strictObject({ from: anyStep, to: anyStep })
+    .optional()
+    .describe("An early end: between these steps the rates fall to zero."),
 });
 
 export type Recipe = z.infer<typeof recipeSchema>;
