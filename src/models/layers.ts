@@ -65,7 +65,11 @@ export const input = (channels: number): Node => apply({ op: "input" }, [], chan
 export function conv(name: string, x: Node, channels: number, options: Partial<ConvOptions> = {}): Node {
   const kernel = options.kernel ?? 3;
   const defaults = { kernel, stride: 1, padding: (kernel - 1) >> 1, groups: 1, bias: true };
-  return apply({ op: "conv", name, ...defaults, initializer: { kind: "uniform" }, ...options }, [x], channels);
+  return apply(
+    { op: "conv", name, ...defaults, initializer: { kind: "uniform" }, ...options },
+    [x],
+    channels,
+  );
 }
 
 export const prelu = (name: string, x: Node): Node => apply({ op: "prelu", name }, [x]);

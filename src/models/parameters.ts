@@ -22,6 +22,8 @@ export interface Parameter {
 
 export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, side) => size * side, 1);
 
+export const sameShape = (a: readonly number[], b: readonly number[]): boolean => a.join() === b.join();
+
 export const outputsOf = (network: Network<never>): Node[] => Object.values(network.outputs) as Node[];
 
 /** Every parameter that `outputs` depend on, once, in the order of use. */
