@@ -1,0 +1,60 @@
+import { AlphaAction, ColorType, type IMagickImage, MagickColors } from "@imagemagick/magick-wasm";
+import { encode as encodePng } from "fast-png";
+import type { OutputFormat } from "./codec";
+import { decode } from "./decode";
+import { MAX_SIDE, PictureError } from "./formats";
+import { importRaster, withImage } from "./magick";
+import type { Picture } from "./picture";
+import { toEightBits, toRaster } from "./samples";
+
+const longestSide = { jpeg: MAX_SIDE, webp: 16_383 };
+
+export function encode(picture: Picture, format: OutputFormat, quality: number): Uint8Array {
+  if (format === "png") return writePng(picture);
+  if (Math.max(picture.width, picture.height) > longestSide[format]) {
+    throw new PictureError(
+      `${format.toUpperCase()} holds at most ${longestSide[format]} pixels on a side, ` +
+        `and the picture is ${picture.width}×${picture.height}. Save it as PNG.`,
+    );
+  }
+  return format === "jpeg" ? writeJpeg(picture, quality, "1x1") : writeWebp(picture, quality);
+}
+
+export const jpegRoundTrip = ({ alpha: _, ...opaque }: Picture, quality: number): Picture =>
+  decode(writeJpeg(opaque, quality, opaque.grey ? "1x1" : "2x2"), "JPEG");
+
+function writePng(picture: Picture): Uint8Array {
+  const { width, height, channels, samples } = toRaster(picture);
+  if (samples instanceof Uint16Array) return encodePng({ width, height, channels, data: samples, depth: 16 });
+  return write(picture, "PNG", (image) => {
+    // Without these, a picture with few colours is written with a palette, as grey, or with fewer bits.
+    image.settings.setDefine("png:color-type", ["0", "4", "2", "6"][channels - 1]);
+    image.settings.setDefine("png:bit-depth", "8");
+    image.quality = 35; // zlib level 3, with a filter chosen for each row
+  });
+}
+
+/** `sampling` is how many pixels share their colour. */
+const writeJpeg = (picture: Picture, quality: number, sampling: "1x1" | "2x2") =>
+  write(picture, "JPEG", (image) => {
+    image.backgroundColor = MagickColors.White;
+    if (picture.alpha) image.alpha(AlphaAction.Remove);
+    image.quality = quality;
+    image.settings.colorType = picture.grey ? ColorType.Grayscale : ColorType.TrueColor;
+    image.settings.setDefine("jpeg:sampling-factor", sampling);
+    image.settings.setDefine("jpeg:dct-method", "islow");
+  });
+
+const writeWebp = (picture: Picture, quality: number) =>
+  write(picture, "WEBP", (image) => {
+    image.quality = quality;
+    image.settings.setDefine("webp:lossless", String(quality === 100));
+  });
+
+const write = (picture: Picture, format: "PNG" | "JPEG" | "WEBP", configure: (image: IMagickImage) => void) =>
+  withImage((image) => {
+    importRaster(image, toRaster(toEightBits(picture)));
+    image.strip(); // No timestamps: equal pictures give equal files.
+    configure(image);
+    return image.write(format, (borrowed) => borrowed.slice());
+  });
