@@ -57,5 +57,5 @@ export function rangeOf(weights: Weights, layer: string): number {
   if (!shift) return 255;
   const found = Math.round(shift[0] / MEAN_COLOUR[0]);
   if (MEAN_COLOUR.every((mean, colour) => Math.abs(shift[colour] / found - mean) < 1e-4)) return found;
-  throw new Error(`its ${layer} layer shifts by a mean colour other than DIV2K's, the only one supported`);
+  throw new Error(`Its layer "${layer}" shifts by a mean colour other than DIV2K's, which is not supported.`);
 }
