@@ -74,7 +74,7 @@ function bicubicFilter(from: number, to: number, stride: number): Filter {
 }
 
 /** Reflects about the edge, repeating the edge pixel: −1 → 0. */
-function mirror(index: number, length: number): number {
+export function mirror(index: number, length: number): number {
   const folded = (index < 0 ? -index - 1 : index) % (2 * length);
   return folded < length ? folded : 2 * length - 1 - folded;
 }

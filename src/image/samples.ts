@@ -56,12 +56,14 @@ function copyChannel(
   for (; from < source.length; from += stride, to += step) target[to] = source[from];
 }
 
-/** A 16-bit picture rounded to 8 bits. An 8-bit picture is returned as it is. */
-export function toEightBits(picture: Picture): Picture {
-  if (picture.rgb instanceof Uint8Array) return picture;
-  return reshape(picture, picture, (samples) => {
-    const rounded = new Uint8Array(samples.length);
-    for (let i = 0; i < samples.length; i++) rounded[i] = (samples[i] + 128) / 257;
-    return rounded;
-  });
+/** The same shades at the depth of `like`. Samples that have that depth are not copied. */
+export function toDepthOf(samples: Samples, like: Samples): Samples {
+  const gain = whiteOf(like) / whiteOf(samples);
+  if (gain === 1) return samples;
+  const converted = samplesLike(like, samples.length);
+  for (let i = 0; i < samples.length; i++) converted[i] = samples[i] * gain + 0.5;
+  return converted;
 }
+
+export const toEightBits = (picture: Picture): Picture =>
+  reshape(picture, picture, (samples) => toDepthOf(samples, new Uint8Array()));
