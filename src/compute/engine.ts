@@ -15,14 +15,19 @@ export interface EngineInfo {
 /** Which kernel variant serves each problem. A run keeps its choices, so that its results repeat exactly. */
 export type KernelChoices = Record<string, string>;
 
+/** `load` and `store` need no copy at offsets that are multiples of this: WebGPU binds at 256 bytes. */
+export const ALIGNMENT = 64;
+
 /** Floats that live on the device between programs. Writes, runs and reads take effect in call order. */
 export interface DeviceArray {
   readonly length: number;
   /** Copies `values` at once, so the caller may reuse them. */
   write(values: Float32Array, offset?: number): void;
+  /** Takes on the contents of an array of the same length. */
+  copy(source: this): void;
   /** The contents as of this call. Rejects after a GPU error, rather than return wrong values. */
   read(): Promise<Float32Array>;
-  /** Inside a program: a part of the array as a tensor. */
+  /** Inside a program: a part of the array as a tensor, good until that part is stored to. */
   load<T extends Tensor = Tensor>(shape: readonly number[], offset?: number): T;
   /** Inside a program: puts a tensor into the array. */
   store(tensor: Tensor, offset?: number): void;
@@ -37,6 +42,12 @@ export interface Program {
   /** The device memory that its temporaries take. */
   readonly bytes: number;
   dispose(): void;
+}
+
+/** Keeps the outcome of timing kernels between visits. The key names the adapter. */
+export interface TuningStore {
+  load(key: string): Promise<KernelChoices | undefined>;
+  save(key: string, choices: KernelChoices): Promise<void>;
 }
 
 export interface CompileOptions {

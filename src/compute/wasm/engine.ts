@@ -1,0 +1,113 @@
+import { type BackendWasm, getThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
+import * as tf from "@tensorflow/tfjs-core";
+import { sizeOf } from "../../models/parameters";
+import { type DeviceArray, type Engine, OutOfMemoryError } from "../engine";
+import { provideKernels } from "../kernels";
+import { blank, valuesOf } from "./heap";
+import { wasmKernels } from "./kernels";
+
+/** The folder of tfjs's three binaries, or the address of each by its file name. */
+export type WasmPaths = Parameters<typeof setWasmPaths>[0];
+
+class HostArray implements DeviceArray {
+  private readonly values: Float32Array;
+
+  constructor(
+    readonly length: number,
+    private readonly alive: Set<HostArray>,
+  ) {
+    this.values = new Float32Array(length);
+    alive.add(this);
+  }
+
+  write(values: Float32Array, offset = 0): void {
+    this.values.set(values, offset);
+  }
+
+  copy(source: this): void {
+    this.write(source.values);
+  }
+
+  async read(): Promise<Float32Array> {
+    return this.values.slice();
+  }
+
+  load<T extends tf.Tensor>(shape: readonly number[], offset = 0): T {
+    const tensor = blank<T>(shape);
+    valuesOf(tensor).set(new Float32Array(this.values.buffer, 4 * offset, sizeOf(shape)));
+    return tensor;
+  }
+
+  store(tensor: tf.Tensor, offset = 0): void {
+    this.write(valuesOf(tensor), offset);
+  }
+
+  dispose(): void {
+    this.alive.delete(this);
+  }
+}
+
+let started: Promise<void> | undefined;
+
+async function start(paths?: WasmPaths): Promise<void> {
+  if (paths) setWasmPaths(paths);
+  if (!(await tf.setBackend("wasm"))) {
+    throw new Error(
+      "The WASM backend did not start: its .wasm file could not be loaded. Reload, or reinstall.",
+    );
+  }
+  provideKernels("wasm", wasmKernels);
+
+  // The tape clones every tensor that it saves, and tfjs's clone is a copy on this backend.
+  const backend = tf.backend() as BackendWasm;
+  tf.unregisterKernel(tf.Identity, "wasm");
+  tf.registerKernel({
+    kernelName: tf.Identity,
+    backendName: "wasm",
+    kernelFunc: ({ inputs }) => {
+      const { dataId, shape, dtype } = inputs.x as tf.TensorInfo;
+      backend.incRef(dataId);
+      return { dataId, shape, dtype };
+    },
+  });
+
+  // On a full heap tfjs would go on and write at address 0.
+  const { _malloc } = backend.wasm;
+  backend.wasm._malloc = (bytes) => {
+    const address = _malloc(bytes);
+    if (address === 0 || bytes >= 2 ** 32) {
+      throw new OutOfMemoryError(
+        "The work does not fit WebAssembly's 4 GB. Use a smaller batch, patch or tile.",
+      );
+    }
+    return address;
+  };
+}
+
+/** Programs here are not recorded: each run calls the body again. */
+export async function openWasmEngine(paths?: WasmPaths, fallbackReason?: string): Promise<Engine> {
+  started ??= start(paths);
+  await started;
+  const threads = getThreadsCount();
+  const adapter = `CPU, ${threads} ${threads === 1 ? "thread" : "threads"}`;
+  const arrays = new Set<HostArray>();
+  return {
+    info: { backend: "wasm", adapter, hardware: false, fallbackReason },
+    allocate: (length) => new HostArray(length, arrays),
+    compile: async (body) => ({
+      run() {
+        // This takes effect at once for a backend that has started.
+        if (tf.getBackend() !== "wasm") void tf.setBackend("wasm");
+        tf.tidy(() => void body());
+      },
+      dispatches: 0,
+      bytes: 0,
+      dispose() {},
+    }),
+    memory: () => ({
+      tensors: tf.memory().numTensors + arrays.size,
+      bytes: tf.memory().numBytes + 4 * tf.util.sum([...arrays].map(({ length }) => length)),
+    }),
+    dispose: async () => arrays.clear(),
+  };
+}
