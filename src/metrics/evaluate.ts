@@ -73,7 +73,7 @@ export async function evaluatePairs(
     const output = await restore(input, { width: target.width, height: target.height });
     const scores = { name, ...(await score(metrics, name, output, { ...target, grey: false })) };
     if (target.grey && allGrey()) {
-      const affected = metrics.filter((metric) => metric === "psnr" || metric === "ssim");
+      const affected = metrics.filter((metric) => metric !== "lpips");
       asGrey.push({ ...scores, ...(await score(affected, name, output, target)) });
     }
     asColour.push(scores);

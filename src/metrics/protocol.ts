@@ -1,7 +1,7 @@
 // The rules of scoring. Papers differ in them by more than their methods differ, so every figure names its own.
 
 import { luma } from "../image/luma";
-import { type Picture, type Plane, type Size, whiteOf } from "../image/picture";
+import { type Box, type Picture, type Plane, type Size, whiteOf } from "../image/picture";
 import type { ProtocolName, Task } from "../recipe/schema";
 
 interface Rules {
@@ -64,7 +64,7 @@ export function describeRules({ channels, roundsY, border, subsamplesSsim }: Rul
 export function planesToCompare(picture: Picture, reference: Picture, protocol: Protocol): [Plane, Plane][] {
   checkSameSize(picture, reference);
   const extractors = reference.grey
-    ? [(of: Picture) => meanOfChannels(of, 0, 1, 2)]
+    ? [greyLevels]
     : protocol.channels === "rgb"
       ? [0, 1, 2].map((channel) => (of: Picture) => meanOfChannels(of, channel, channel, channel))
       : [protocol.roundsY ? roundedLuma : luma];
@@ -89,6 +89,8 @@ function meanOfChannels({ width, height, rgb }: Picture, a: number, b: number, c
   return { width, height, values };
 }
 
+export const greyLevels = (picture: Picture): Plane => meanOfChannels(picture, 0, 1, 2);
+
 export function roundedLuma(picture: Picture): Plane {
   const plane = luma(picture);
   const { values } = plane;
@@ -97,14 +99,18 @@ export function roundedLuma(picture: Picture): Plane {
   return plane;
 }
 
-/** Moves the rows inside the border to the front of the plane's own array. */
-function trim(plane: Plane, border: number): Plane {
-  const [width, height] = [plane.width - 2 * border, plane.height - 2 * border];
-  if (width < 1 || height < 1) {
+export function insideBorder({ width, height }: Size, border: number): Box {
+  if (Math.min(width, height) <= 2 * border) {
     throw new Error(
-      `A border of ${border} leaves nothing of a ${plane.width}×${plane.height} picture. Use a larger one.`,
+      `A border of ${border} leaves nothing of a ${width}×${height} picture. Use a larger picture.`,
     );
   }
+  return { left: border, top: border, width: width - 2 * border, height: height - 2 * border };
+}
+
+/** Moves the rows inside the border to the front of the plane's own array. */
+function trim(plane: Plane, border: number): Plane {
+  const { width, height } = insideBorder(plane, border);
   for (let y = 0; y < height; y++) {
     const start = (y + border) * plane.width + border;
     plane.values.copyWithin(y * width, start, start + width);
