@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+// With its own STUDIO_PORT, a test run shares no build and no results with another.
+const port = Number(process.env.STUDIO_PORT ?? 4183);
+const folder = process.env.STUDIO_OUT ?? join("test-results", String(port));
+const site = join(folder, "site");
+
+/** The machine's Chromium. Undefined leaves it to Playwright's own. */
+const executablePath =
+  process.env.CHROMIUM_PATH ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, name)))
+    .find(existsSync);
+
+export default defineConfig({
+  testDir: "e2e/studio",
+  outputDir: join(folder, "results"),
+  timeout: 240_000,
+  expect: { timeout: 90_000 },
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  use: {
+    baseURL: `http://localhost:${port}/studio/`,
+    viewport: { width: 1280, height: 720 },
+    actionTimeout: 90_000,
+    screenshot: "only-on-failure",
+    // The flag offers a software adapter where there is no GPU.
+    launchOptions: { executablePath, args: ["--enable-unsafe-webgpu"] },
+  },
+  // The production build, under a sub-path.
+  webServer: {
+    command: `npx vite build --logLevel error --emptyOutDir --outDir "${site}" && npx vite preview --base /studio/ --strictPort --port ${port} --outDir "${site}"`,
+    port,
+    timeout: 180_000,
+  },
+});

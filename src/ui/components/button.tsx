@@ -1,0 +1,12 @@
+import "./button.css";
+import { Button as AriaButton, type ButtonProps } from "react-aria-components";
+
+export interface StudioButtonProps extends Omit<ButtonProps, "className"> {
+  /** At most one `primary` in a view. A link takes the same look from the class `button`. */
+  variant?: "plain" | "primary" | "quiet" | "danger";
+  large?: boolean;
+}
+
+export function Button({ variant = "plain", large, ...props }: StudioButtonProps) {
+  return <AriaButton {...props} className={`button button-${variant}${large ? " button-large" : ""}`} />;
+}

@@ -1,0 +1,14 @@
+import "./tokens.css";
+import "./base.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { describeEngine } from "../state/engine";
+import { Shell } from "./shell/shell";
+
+createRoot(document.getElementById("studio") as HTMLElement).render(
+  <StrictMode>
+    <Shell />
+  </StrictMode>,
+);
+
+describeEngine();

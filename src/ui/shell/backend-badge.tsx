@@ -1,0 +1,26 @@
+import { useEngine } from "../../state/engine";
+import { Explanation } from "../components/term";
+
+const backendTitles = { webgpu: "WebGPU", wasm: "WASM" };
+
+/** Names what computes, and says why when that is not a GPU. */
+export function BackendBadge() {
+  const { info, error } = useEngine();
+  const tone = error ? "error" : info?.hardware ? "good" : "warning";
+  if (!info && !error) return <span className="backend-badge">Looking for a GPU…</span>;
+  const kind = info?.hardware
+    ? "Your GPU does the work."
+    : "The processor does the work, which is much slower than a GPU.";
+  return (
+    <Explanation
+      className={`backend-badge backend-${tone}`}
+      title="Backend"
+      text={error ?? `${kind} ${info?.fallbackReason ?? "No picture leaves this machine."}`}
+    >
+      <span className="truncate">
+        {info ? `${backendTitles[info.backend]} · ${info.adapter}` : "No backend"}
+      </span>
+      {(info?.fallbackReason || error) && <span className="backend-why">Why?</span>}
+    </Explanation>
+  );
+}

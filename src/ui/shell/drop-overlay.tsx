@@ -1,0 +1,59 @@
+import { useEffect, useState } from "react";
+import { receiveFiles } from "../../state/drop";
+import { showFailure } from "../../state/toasts";
+import { filesOf } from "./dropped-files";
+
+const destinations = [
+  ["A folder, zips or several pictures", "become a dataset"],
+  ["One picture", "is upscaled"],
+  ["Weights", "join your models"],
+  ["A recipe or a saved run", "opens in Train"],
+];
+
+/** Takes files that are dropped or pasted anywhere, and says what will become of them. */
+export function DropOverlay() {
+  // Each element that a drag crosses sends its own enter and leave.
+  const [depth, setDepth] = useState(0);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (
+      type: "dragenter" | "dragleave" | "dragover" | "drop" | "paste",
+      handle?: (files: DataTransfer) => void,
+    ) =>
+      addEventListener(
+        type,
+        (event) => {
+          const transfer = "clipboardData" in event ? event.clipboardData : event.dataTransfer;
+          if (!transfer?.types.includes("Files")) return;
+          event.preventDefault();
+          handle?.(transfer);
+        },
+        { signal: listening.signal },
+      );
+    const take = (transfer: DataTransfer) => {
+      setDepth(0);
+      filesOf(transfer).then(receiveFiles).catch(showFailure);
+    };
+    on("dragenter", () => setDepth((value) => value + 1));
+    on("dragleave", () => setDepth((value) => Math.max(0, value - 1)));
+    on("dragover");
+    on("drop", take);
+    on("paste", take);
+    return () => listening.abort();
+  }, []);
+
+  if (depth === 0) return null;
+  return (
+    <div className="drop-overlay">
+      <div className="stack">
+        <h1>Drop anywhere</h1>
+        {destinations.map(([what, fate]) => (
+          <p key={what}>
+            <strong>{what}</strong> {fate}
+          </p>
+        ))}
+      </div>
+    </div>
+  );
+}

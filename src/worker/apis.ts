@@ -1,0 +1,10 @@
+/**
+ * All that the page may call. Each module exports functions of the form `(request, task: Task<Event>)`, and
+ * loads on its first call. The page reaches one through `connect` in state/worker-client.ts.
+ */
+export const apis = {
+  engine: () => import("./engine-api"),
+};
+
+export type ApiName = keyof typeof apis;
+export type Api<Name extends ApiName> = Awaited<ReturnType<(typeof apis)[Name]>>;

@@ -1,0 +1,26 @@
+import plainPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url";
+import simdPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
+import threadedPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url";
+import type { BackendChoice, Engine } from "../compute/engine";
+import { openEngine } from "../compute/open-engine";
+
+const wasmPaths = {
+  "tfjs-backend-wasm.wasm": plainPath,
+  "tfjs-backend-wasm-simd.wasm": simdPath,
+  "tfjs-backend-wasm-threaded-simd.wasm": threadedPath,
+};
+
+/** The page's `?backend=`, which it passes on in this worker's name. */
+function chosenBackend(): BackendChoice {
+  const choice = new URL(self.name, location.href).searchParams.get("backend") ?? "auto";
+  if (choice === "auto" || choice === "webgpu" || choice === "wasm") return choice;
+  throw new Error(`There is no backend "${choice}". Put ?backend=webgpu, wasm or auto in the address.`);
+}
+
+let opening: Promise<Engine> | undefined;
+
+/** This worker's one engine. When its device is lost, the page replaces the whole worker. */
+export function sharedEngine(): Promise<Engine> {
+  opening ??= openEngine({ choice: chosenBackend(), gpu: navigator.gpu, wasmPaths });
+  return opening;
+}
