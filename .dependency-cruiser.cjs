@@ -9,7 +9,7 @@ const mayImport = {
   recipe: ["models"],
   compute: ["models"],
   datasets: ["image", "recipe"],
-  augment: ["image", "recipe"],
+  augment: ["image", "models", "recipe", "compute"],
   weights: ["models", "recipe"],
   inference: ["compute", "models", "image"],
   metrics: below("metrics"),

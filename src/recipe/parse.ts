@@ -19,9 +19,11 @@ export function parseRecipe(value: unknown): Recipe {
 }
 
 /** `changes` laid over `base`: objects merge key by key, all else is replaced, and undefined changes nothing. */
-export function changeRecipe(base: RecipeInput, ...changes: RecipeInput[]): Recipe {
-  return parseRecipe(changes.map(withTaskScale).reduce(merge, base));
-}
+export const mergeChanges = (base: RecipeInput, ...changes: RecipeInput[]): RecipeInput =>
+  changes.map(withTaskScale).reduce(merge, base) as RecipeInput;
+
+export const changeRecipe = (base: RecipeInput, ...changes: RecipeInput[]): Recipe =>
+  parseRecipe(mergeChanges(base, ...changes));
 
 /** Reads the bytes of a recipe or study file as JSON. */
 export function parseJsonFile(bytes: Uint8Array, fileName: string): unknown {

@@ -64,6 +64,7 @@ function cutblurPreset(model: CutblurNetwork, setting: "div2k" | "pretrained" | 
       patch: 48,
       protocol: "cutblur",
       pretrainShare: pretrained ? 0.5 : 0,
+      // The code clips at 0.5, with a loss on 0..255.
       optimizer: { ...schedule.optimizer, clip: pretrained && model === "rcan" ? 0.5 / 255 : 0 },
       augment: setting === "realsr" ? moa(1, 4) : moa(probability),
     },

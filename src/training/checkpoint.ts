@@ -1,19 +1,13 @@
 import { z } from "zod";
 import type { Weights } from "../models/parameters";
-import { entries } from "../models/spec";
 import { refuseNewer } from "../recipe/parse";
 import { recipeSchema } from "../recipe/schema";
 import { lastStepOf } from "../recipe/stages";
+import { calibrationSchema, decibels, specSchema } from "../weights/model-file";
 import { decodeSafetensors, encodeSafetensors } from "../weights/safetensors";
 
 const CHECKPOINT_VERSION = 1;
 const METADATA_KEY = "sr-studio-checkpoint";
-
-/** JSON writes an infinite PSNR as null. */
-export const decibels = z
-  .number()
-  .nullable()
-  .transform((value) => value ?? Number.POSITIVE_INFINITY);
 
 const scores = z.object({ psnr: decibels, ssim: z.number() });
 const point = scores.extend({ step: z.int() });
@@ -31,13 +25,10 @@ export const curvesSchema = z.object({
 const stateSchema = z.object({
   recipe: recipeSchema,
   /** The network that `weights` belong to. Its scale is 2 while pretraining. */
-  spec: z.object({
-    name: z.string(),
-    settings: z.record(z.string(), z.number()),
-    scale: z.int(),
-    entry: z.enum(entries),
-  }),
+  spec: specSchema,
   dataset: z.string(),
+  /** Whether the inputs are already as large as their targets, as in RealSR. */
+  sameSize: z.boolean(),
   /** The HR paths in use, frozen at the start. */
   pictures: z.object({ train: z.array(z.string()), validation: z.array(z.string()) }),
   /** The updates made so far. */
@@ -51,7 +42,7 @@ const stateSchema = z.object({
   best: point.optional(),
   /** Scores on the whole validation pictures, as of `step`. */
   final: z.object({ last: scores, best: scores, baseline: scores, protocol: z.string() }).optional(),
-  calibration: z.object({ deviations: z.array(z.number()), errors: z.array(z.number()) }).optional(),
+  calibration: calibrationSchema.optional(),
 });
 
 const tensorGroups = [
@@ -84,7 +75,7 @@ export function summarise({ recipe, dataset, step, seconds, curves, best, final 
 export const isFinished = ({ recipe, step }: RunSummary): boolean => step >= lastStepOf(recipe);
 
 /** One safetensors file: the tensors as `group/name`, and the rest as JSON in its metadata. */
-export function encodeCheckpoint(checkpoint: Checkpoint): Uint8Array {
+export function encodeCheckpoint(checkpoint: Checkpoint): Uint8Array<ArrayBuffer> {
   const tensors = tensorGroups.flatMap((group) =>
     [...(checkpoint[group] ?? [])].map(([name, tensor]) => [`${group}/${name}`, tensor] as const),
   );

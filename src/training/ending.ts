@@ -1,0 +1,39 @@
+// Ends a run by the clock, or early, rather than at a step that was chosen beforehand.
+import { RecipeError } from "../recipe/parse";
+import { MAX_STEPS, type Recipe } from "../recipe/schema";
+import { stagesOf } from "../recipe/stages";
+import type { RunState } from "./checkpoint";
+
+/** A last decay of this share of the steps so far recovers most of what a full one would. */
+const DECAY_SHARE = 0.05;
+const MIN_DECAY_STEPS = 20;
+
+/** The recipe with a short decay from `step`, ending within the current stage. */
+export function finishingFrom(recipe: Recipe, step: number): Recipe {
+  const stage = stagesOf(recipe).find(({ end }) => step < end);
+  if (!stage || recipe.finish) return recipe;
+  if (stage.scale !== recipe.scale) {
+    throw new RecipeError(
+      `This run is still pretraining at ×${stage.scale}. It can finish after step ${stage.end}.`,
+    );
+  }
+  const to = Math.min(stage.end, step + Math.max(MIN_DECAY_STEPS, Math.round(DECAY_SHARE * step)));
+  return { ...recipe, finish: { from: step, to } };
+}
+
+/** How long a timed run is watched before its pace is turned into steps. */
+const probeSeconds = (hours: number) => Math.min(120, 0.04 * 3600 * hours);
+
+/** For a run that was given hours: fixes its steps once its pace is known, and finishes it if it falls behind. */
+export function keepToHours({ recipe, spec, step, seconds }: RunState, stepsPerSecond: number): Recipe {
+  const { hours } = recipe;
+  if (hours === undefined || recipe.finish || stepsPerSecond === 0) return recipe;
+  const stepsLeft = Math.max(1, Math.floor((3600 * hours - seconds) * stepsPerSecond));
+  if (recipe.steps === MAX_STEPS) {
+    return seconds < probeSeconds(hours)
+      ? recipe
+      : { ...recipe, steps: Math.min(step + stepsLeft, MAX_STEPS - 1) };
+  }
+  const late = stepsLeft < DECAY_SHARE * step && recipe.steps - step > 2 * DECAY_SHARE * step;
+  return late && spec.scale === recipe.scale ? finishingFrom(recipe, step) : recipe;
+}

@@ -1,0 +1,105 @@
+// What a run will cost, before it starts.
+import type { CompileOptions, Engine } from "../compute/engine";
+import { activationsOf, flopsOf } from "../models/analysis";
+import { buildDiscriminator } from "../models/discriminator";
+import type { Node } from "../models/layers";
+import { countParameters, outputsOf } from "../models/parameters";
+import { buildNetwork } from "../models/registry";
+import { parseRecipe, specOf } from "../recipe/parse";
+import type { Recipe } from "../recipe/schema";
+import { type Stage, stagesOf } from "../recipe/stages";
+import { startingWeights } from "./start";
+import { Stepper } from "./stepper";
+
+export interface Estimate {
+  parameters: number;
+  /** For the whole batch at once. A batch that does not fit is split. */
+  bytes: number;
+  /** For the steps alone. It is scaled from a small network's pace, so expect it within a factor of two. */
+  seconds: number;
+}
+
+/** A forward pass, and the gradients of the inputs and of the filters. */
+const PASSES = 3;
+/** Weights, gradients and two moments. */
+const COPIES_OF_WEIGHTS = 4;
+/** Multiply-adds times two, for each pixel, up to the features that the perceptual loss compares. */
+const BACKBONE_FLOPS_PER_PIXEL = { vgg19: 778_000, squeeze: 11_000 };
+
+export async function estimateRun(
+  engine: Engine,
+  recipe: Recipe,
+  options: CompileOptions = {},
+): Promise<Estimate> {
+  const { secondsPerFlop, secondsPerStep } = await paceOf(engine, options);
+  const costs = stagesOf(recipe).map((stage) => ({
+    steps: stage.end - stage.start,
+    ...costOf(recipe, stage),
+  }));
+  const seconds = costs.reduce(
+    (sum, { steps, flops }) => sum + steps * (secondsPerStep + flops * secondsPerFlop),
+    0,
+  );
+  return {
+    parameters: countParameters([buildNetwork(specOf(recipe)).outputs.image]),
+    bytes: Math.max(...costs.map(({ bytes }) => bytes)),
+    seconds: recipe.hours === undefined ? seconds : 3600 * recipe.hours,
+  };
+}
+
+function costOf(recipe: Recipe, { scale, pixelOnly }: Stage): { flops: number; bytes: number } {
+  const { batch, patch, loss } = recipe;
+  const side = patch * scale;
+  const cost = { flops: 0, bytes: 0 };
+  const count = (outputs: Node[], inputSide: number, passes: number) => {
+    const size = { width: inputSide, height: inputSide };
+    cost.flops += passes * batch * flopsOf(outputs, size);
+    cost.bytes +=
+      4 * (batch * activationsOf(outputs, size).total + COPIES_OF_WEIGHTS * countParameters(outputs));
+  };
+  count(outputsOf(buildNetwork({ ...specOf(recipe), scale })), recipe.entry === "lr" ? patch : side, PASSES);
+  if (pixelOnly) return cost;
+  // It judges both pictures twice: once for the generator, once for itself.
+  if (loss.adversarial > 0) count(outputsOf(buildDiscriminator(side)), side, 3 * PASSES);
+  if (loss.perceptual > 0) cost.flops += PASSES * batch * side ** 2 * BACKBONE_FLOPS_PER_PIXEL[loss.backbone];
+  return cost;
+}
+
+interface EnginePace {
+  secondsPerFlop: number;
+  secondsPerStep: number;
+}
+
+const paces = new WeakMap<Engine, EnginePace>();
+
+/** Times the default network at two sizes, once for each engine. Their kernels serve the first run too. */
+async function paceOf(engine: Engine, options: CompileOptions): Promise<EnginePace> {
+  const known = paces.get(engine);
+  if (known) return known;
+  const [small, large] = [parseRecipe({ batch: 2 }), parseRecipe({ batch: engine.info.hardware ? 128 : 16 })];
+  const flopsAt = (recipe: Recipe) => costOf(recipe, stagesOf(recipe)[0]).flops;
+  const [fast, slow] = [await timeStep(engine, small, options), await timeStep(engine, large, options)];
+  const secondsPerFlop = Math.max(slow - fast, slow / 10) / (flopsAt(large) - flopsAt(small));
+  const pace = { secondsPerFlop, secondsPerStep: Math.max(0, fast - flopsAt(small) * secondsPerFlop) };
+  paces.set(engine, pace);
+  return pace;
+}
+
+async function timeStep(engine: Engine, recipe: Recipe, options: CompileOptions): Promise<number> {
+  const weights = startingWeights(specOf(recipe), recipe.seed);
+  const stepper = new Stepper(engine, recipe, stagesOf(recipe)[0], { weights }, options);
+  const size = recipe.patch * recipe.scale;
+  const grey = new Float32Array(recipe.batch * size ** 2 * 3).fill(0.5);
+  const batch = { count: recipe.batch, size, input: grey, target: grey };
+  try {
+    const seconds: number[] = [];
+    for (let step = 0; step < 3; step++) {
+      const began = performance.now();
+      await (await stepper.step(batch, step, recipe)).loss;
+      seconds.push((performance.now() - began) / 1000);
+    }
+    return Math.min(...seconds);
+  } finally {
+    stepper.dispose();
+  }
+}

@@ -1,0 +1,147 @@
+// The training loop of one stage.
+import { previewBatch } from "../augment/preview";
+import type { PatchPool } from "../datasets/pool";
+import { lastStepOf, type Stage } from "../recipe/stages";
+import { addLoss } from "./curves";
+import { keepToHours } from "./ending";
+import { isValidationStep, VALIDATION_SHARE } from "./live-set";
+import { Every, Pace } from "./pace";
+import type { RunRecord } from "./run-record";
+import type { RunOptions } from "./run-types";
+import type { Stepper } from "./stepper";
+import type { Validator } from "./validator";
+import { checkCollapse, checkFinite, checkLoss, suspectValidations } from "./watchdog";
+
+interface StageParts {
+  record: RunRecord;
+  stage: Stage;
+  pool: PatchPool;
+  stepper: Stepper;
+  validator?: Validator;
+  previews?: boolean;
+}
+
+/** Enough to keep the device busy, and few enough that Pause answers at once. */
+const STEPS_IN_FLIGHT = 2;
+
+/** Trains until the stage ends, the run pauses or its stages are planned anew, and then saves. */
+export function trainSteps(parts: StageParts, options: RunOptions): Promise<void> {
+  return new Loop(parts, options).run();
+}
+
+class Loop {
+  private readonly inFlight: { step: number; loss: Promise<number> }[] = [];
+  private readonly pace = new Pace();
+  private readonly timers = {
+    pause: new Every(100),
+    progress: new Every(250, true),
+    summary: new Every(1000),
+    batch: new Every(1000, true),
+  };
+  private readonly began = performance.now();
+  private validationMilliseconds = 0;
+
+  constructor(
+    private readonly parts: StageParts,
+    private readonly options: RunOptions,
+  ) {}
+
+  async run(): Promise<void> {
+    const { record, stage, stepper } = this.parts;
+    const { state } = record;
+    const { signal, stopAt = Number.POSITIVE_INFINITY } = this.options;
+    const plannedSteps = state.recipe.steps;
+    const end = () => Math.min(stage.end, lastStepOf(state.recipe));
+
+    while (state.step < Math.min(end(), stopAt) && !signal?.aborted && state.recipe.steps === plannedSteps) {
+      await this.issueStep();
+      await this.collectLosses(STEPS_IN_FLIGHT - 1);
+      if (state.step === end() || this.validationIsDue()) await this.validate();
+      if (record.saveIsDue() && suspectValidations(state) === 0) {
+        await this.collectLosses(0);
+        await record.save(await stepper.readTensors());
+      }
+      this.report();
+      // On WASM nothing above waits for a real task, so messages such as Pause would never arrive.
+      if (this.timers.pause.due()) await new Promise((resolve) => setTimeout(resolve));
+    }
+
+    await this.collectLosses(0);
+    const tensors = await stepper.readTensors();
+    if (state.step < end()) return void (await record.save(tensors));
+    // The next stage starts from the model, with a fresh optimiser.
+    const { averageWeights, weights, discriminator } = tensors;
+    const forgotten = { averageWeights: undefined, optimizerState: undefined, discriminatorState: undefined };
+    await record.save({ ...forgotten, weights: averageWeights ?? weights, discriminator });
+  }
+
+  private async issueStep(): Promise<void> {
+    const { record, pool, stepper, previews } = this.parts;
+    const { state } = record;
+    const batch = await pool.batch(state.step);
+    record.nextStep = state.step + 1;
+    const { plan, patches, loss } = await stepper.step(batch, state.step, state.recipe);
+    state.step++;
+    state.final = undefined;
+    // A failure is reported when the loss is collected, which an earlier failure may prevent.
+    loss.catch(() => {});
+    this.inFlight.push({ step: state.step, loss });
+    if (previews && this.timers.batch.due()) {
+      record.emit({ kind: "batch", step: state.step, preview: previewBatch(patches, plan) });
+    }
+  }
+
+  private async collectLosses(leaveInFlight: number): Promise<void> {
+    for (const { step, loss } of this.inFlight.splice(0, this.inFlight.length - leaveInFlight)) {
+      const value = await loss;
+      checkLoss(value, step);
+      addLoss(this.parts.record.state.curves.loss, step, value);
+    }
+  }
+
+  /** On a fast GPU even the small live set can outweigh the steps, and then some points are left out. */
+  private validationIsDue(): boolean {
+    if (!isValidationStep(this.parts.record.state.step)) return false;
+    const allowance = VALIDATION_SHARE * (performance.now() - this.began);
+    return this.options.everyValidation === true || this.validationMilliseconds <= allowance;
+  }
+
+  private async validate(): Promise<void> {
+    const { record, stepper, validator, previews } = this.parts;
+    if (!validator) return;
+    const { state } = record;
+    const { step } = state;
+    await this.collectLosses(0);
+    const began = performance.now();
+    const weights = await stepper.readModelWeights();
+    checkFinite({ weights, step });
+    const warm = validator.isWarm;
+    const { scores, live } = await validator.scoreLive(weights);
+    state.curves.live = live;
+    state.curves.validation.push({ step, ...scores });
+    if (!state.best || scores.psnr > state.best.psnr) {
+      state.best = { step, ...scores };
+      state.bestWeights = weights;
+    }
+    record.emitSummary();
+    checkCollapse(state);
+    if (previews) record.emit({ kind: "preview", step, preview: await validator.preview(weights) });
+    // The first one also decodes and compiles, which says nothing about the next.
+    if (warm) this.validationMilliseconds += performance.now() - began;
+  }
+
+  private report(): void {
+    const { record, stage } = this.parts;
+    const { state } = record;
+    if (this.timers.summary.due()) record.emitSummary();
+    if (!this.timers.progress.due()) return;
+    record.tick();
+    const stepsPerSecond = this.pace.stepsPerSecond(state.step);
+    record.changeRecipe(keepToHours(state, stepsPerSecond));
+    const { step, recipe, seconds } = state;
+    const steps = lastStepOf(recipe);
+    const byClock = recipe.hours === undefined ? Number.POSITIVE_INFINITY : 3600 * recipe.hours - seconds;
+    const secondsLeft = Math.max(0, Math.min((steps - step) / stepsPerSecond || 0, byClock));
+    record.emit({ kind: "progress", stage: stage.title, step, steps, stepsPerSecond, secondsLeft });
+  }
+}

@@ -1,0 +1,24 @@
+import { stagesOf } from "../recipe/stages";
+import type { ModelFile } from "../weights/model-file";
+import type { Checkpoint } from "./checkpoint";
+
+/** The model as it now stands, or as it was at the top of the validation curve. */
+export function modelOf(checkpoint: Checkpoint, which: "last" | "best"): ModelFile {
+  const { recipe, spec, dataset, sameSize, best, bestWeights, final, calibration } = checkpoint;
+  const last = { step: checkpoint.step, weights: checkpoint.averageWeights ?? checkpoint.weights };
+  const { step, weights } =
+    which === "best" && best && bestWeights ? { ...best, weights: bestWeights } : last;
+  return {
+    spec,
+    weights,
+    training: {
+      recipe,
+      step,
+      dataset,
+      sameSize,
+      trainedWithDropout: stagesOf(recipe).some((stage) => stage.dropout),
+      scores: final && { ...final[which], baselinePsnr: final.baseline.psnr, protocol: final.protocol },
+    },
+    calibration: step === last.step ? calibration : undefined,
+  };
+}

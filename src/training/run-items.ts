@@ -1,0 +1,64 @@
+import type { Item, Pair, Problem } from "../datasets/dataset";
+import { loadPair } from "../datasets/pairs";
+import { type OpenDataset, selectItems } from "../datasets/selection";
+import type { Degradation, Recipe } from "../recipe/schema";
+import type { RunState } from "./checkpoint";
+import type { RunData } from "./run-types";
+
+/** Some pictures of a dataset. */
+export interface PictureSet {
+  data: OpenDataset;
+  items: Item[];
+}
+
+export interface RunItems {
+  train: PictureSet;
+  validation: PictureSet;
+  /** The pictures that this recipe cannot use, and why. */
+  skipped: Problem[];
+}
+
+/** What a new run would train and validate on. */
+export function chooseItems(recipe: Recipe, { train, validation }: RunData): RunItems {
+  // Pictures that we held out return to training once something else validates.
+  const trainUse = validation && train.dataset.heldOut ? "all" : "train";
+  const forTraining = selectItems(train.dataset, recipe, trainUse);
+  const other = validation === "none" ? undefined : validation;
+  const forValidation =
+    validation === "none"
+      ? { items: [], skipped: [] }
+      : selectItems((other ?? train).dataset, recipe, other ? "all" : "validation");
+  return {
+    train: { data: train, items: forTraining.items },
+    validation: { data: other ?? train, items: forValidation.items },
+    skipped: [...forTraining.skipped, ...forValidation.skipped],
+  };
+}
+
+/** The pictures that a run began with, whatever has joined its datasets since. */
+export function frozenItems(
+  { pictures }: RunState,
+  { train, validation }: RunData,
+): Omit<RunItems, "skipped"> {
+  return {
+    train: pick(train, pictures.train),
+    validation: pick(typeof validation === "object" ? validation : train, pictures.validation),
+  };
+}
+
+export async function* loadPairs(
+  { data, items }: PictureSet,
+  degradation: Degradation,
+): AsyncGenerator<Pair> {
+  for (const item of items) yield await loadPair(data, item, degradation);
+}
+
+function pick(data: OpenDataset, paths: string[]): PictureSet {
+  const byPath = new Map(data.dataset.items.map((item) => [item.hr, item]));
+  const items = paths.map((path) => {
+    const item = byPath.get(path);
+    if (item) return item;
+    throw new Error(`This run uses ${path}, which ${data.dataset.name} no longer has. Put it back to go on.`);
+  });
+  return { data, items };
+}
