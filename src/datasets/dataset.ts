@@ -8,23 +8,37 @@ export interface SourceFile {
   path: string;
   size: number;
   read(): Promise<Uint8Array>;
+  /** Why it cannot be used, where that is known without reading it: a broken zip, a dead link. */
+  refusal?: string;
 }
 
 export type Split = "train" | "validation";
 
-/** A usable picture, or pair of pictures. Its size is the HR picture's, after any crop to fit its LR picture. */
+export interface LrFile extends Size {
+  path: string;
+  sameSize: boolean;
+  /** Whether its layout promises a plain bicubic reduction, which we could make ourselves. */
+  bicubic: boolean;
+}
+
+/** A usable picture, or pair of pictures. Its size is the HR file's; `targetSize` gives the part in use. */
 export interface Item extends Size {
   name: string;
   split: Split;
   /** The path of the HR file. */
   hr: string;
   /** The LR files by scale. One may be as large as the HR picture, as in RealSR; scale 1 is any such pair. */
-  lr: Record<number, { path: string; sameSize: boolean }>;
+  lr: Record<number, LrFile>;
 }
 
 export interface Problem {
   file: string;
   reason: string;
+}
+
+/** The files, or a recipe's use of them, are at fault. */
+export class DatasetError extends Error {
+  override name = "DatasetError";
 }
 
 /** What the importer found, as plain data. */

@@ -1,0 +1,218 @@
+// One importer for a drop, a zip or a directory: pair the files by path, check each, and split them.
+
+import { pictureExtensions } from "../image/codec";
+import {
+  DATASET_VERSION,
+  type Dataset,
+  DatasetError,
+  type Item,
+  type Problem,
+  type SourceFile,
+} from "./dataset";
+import { groupBy } from "./group-by";
+import { chooseHoldOut, findLeaks, type SeenItem } from "./hold-out";
+import { layoutName, namedSplit, sceneOf } from "./layouts";
+import { distance } from "./likeness";
+import { FILES_AT_ONCE, gigabytes, MAX_FILE_BYTES, MAX_FILES, TOO_MANY_FILES } from "./limits";
+import { scaleSettler } from "./lr-scales";
+import { AmbiguousLayoutError, type Match, PLAIN, pairFiles, problem } from "./pairing";
+import { foldersOf, type Hints, isSystemFile, stemOf } from "./path-hints";
+import type { Fault, HrFacts, PictureWork } from "./picture-work";
+
+export interface ImportOptions {
+  work: PictureWork;
+  /** The scale of pairs whose paths and sizes leave it open, such as LR pictures that are already enlarged. */
+  scale?: number;
+  /** One of the choices of an `AmbiguousLayoutError`. */
+  layout?: string;
+  signal?: AbortSignal;
+  /** Counts HR pictures, each with its LR files. */
+  onProgress?(done: number, total: number): void;
+  /** A small JPEG of the HR picture at `path`. The import waits for a promise. */
+  onThumbnail?(path: string, jpeg: Uint8Array): void | Promise<void>;
+}
+
+type Checked = Match & { facts: HrFacts | Fault };
+type Notes = Pick<Dataset, "problems" | "warnings">;
+
+export async function importDataset(
+  name: string,
+  files: SourceFile[],
+  options: ImportOptions,
+): Promise<Dataset> {
+  if (files.length > MAX_FILES) throw new DatasetError(TOO_MANY_FILES);
+  const { pictures, problems } = sift(files);
+  const { matches, ...notes } = pairFiles(pictures, options.layout);
+  notes.problems = [...problems, ...notes.problems];
+  if (options.layout === undefined) await askAboutTwinFolders(matches, options.work);
+
+  const seen = makeItems(await checkAll(matches, options), notes, options.scale);
+  const items = seen.map(({ item }) => item);
+  if (items.length === 0) throw nothingUsable(name, notes.problems);
+
+  const heldOut = items.every(({ split }) => split === items[0].split);
+  if (heldOut) {
+    const chosen = new Set(chooseHoldOut(seen));
+    for (const item of items) item.split = chosen.has(item) ? "validation" : "train";
+  }
+  return {
+    version: DATASET_VERSION,
+    name,
+    layout: layoutName(matches),
+    scales: [...new Set(items.flatMap(({ lr }) => Object.keys(lr).map(Number)))].sort(),
+    heldOut,
+    items,
+    problems: notes.problems,
+    warnings: [...notes.warnings, ...findLeaks(seen)],
+  };
+}
+
+/** The files that may be pictures, in an order that does not depend on how they came. */
+function sift(files: SourceFile[]): { pictures: SourceFile[]; problems: Problem[] } {
+  const byPath = groupBy(files, ({ path }) => path);
+  const pictures: SourceFile[] = [];
+  const problems: Problem[] = [];
+  for (const [path, [file, ...repeats]] of [...byPath].sort(([a], [b]) => byName(a, b))) {
+    if (isSystemFile(path)) continue;
+    const clashes = repeats.some(({ size }) => size !== file.size);
+    const reason = clashes
+      ? "Two different files have this path. Rename one's folder or zip."
+      : refusalOf(file);
+    if (reason) problems.push({ file: path, reason });
+    else pictures.push(file);
+  }
+  return { pictures, problems };
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+const byName = (a: string, b: string) => collator.compare(a, b) || (a < b ? -1 : 1);
+
+function refusalOf({ path, size, refusal }: SourceFile): string | undefined {
+  if (refusal) return refusal;
+  if (!pictureExtensions.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase())) {
+    return "It is not a PNG, JPEG, WebP, BMP or TIFF picture.";
+  }
+  if (size > MAX_FILE_BYTES)
+    return `It is larger than the limit of ${gigabytes(MAX_FILE_BYTES)}. Cut it into parts.`;
+}
+
+/** Two folders with the same names may be two clips of numbered frames, or pairs. A look at one name tells. */
+async function askAboutTwinFolders(matches: Match[], work: PictureWork): Promise<void> {
+  const hrs = matches.map(({ hr }) => hr);
+  const folders = [...groupBy(hrs, ({ file }) => foldersOf(file.path).at(-1) ?? "").keys()];
+  const twins = [...groupBy(hrs, ({ stem, split }) => `${split}/${stem}`).values()].filter(
+    ({ length }) => length === 2,
+  );
+  if (
+    folders.length !== 2 ||
+    2 * twins.length < 0.8 * hrs.length ||
+    matches.some(({ lrs }) => lrs.length > 0)
+  )
+    return;
+  const [hr, lr] = twins[twins.length >> 1];
+  const facts = await check({ hr, lrs: [lr] }, work, false);
+  if ("fault" in facts || "fault" in facts.lrs[0] || distance(facts.signature, facts.lrs[0].signature) > 0.3)
+    return;
+  throw new AmbiguousLayoutError(
+    `Two folders hold the same pictures. Name the one with the LR versions, or take all as plain HR pictures.`,
+    [...folders.filter(Boolean), PLAIN],
+  );
+}
+
+async function checkAll(
+  matches: Match[],
+  { work, signal, onProgress, onThumbnail }: ImportOptions,
+): Promise<Checked[]> {
+  const checked = new Array<Checked>(matches.length);
+  const queue = matches.entries();
+  let done = 0;
+  let failed = false;
+  async function lane(): Promise<void> {
+    for (const [index, match] of queue) {
+      if (failed) return;
+      signal?.throwIfAborted();
+      const facts = await check(match, work, onThumbnail !== undefined);
+      if ("thumbnail" in facts && facts.thumbnail) {
+        await onThumbnail?.(match.hr.file.path, facts.thumbnail);
+        facts.thumbnail = undefined;
+      }
+      checked[index] = { ...match, facts };
+      onProgress?.(++done, matches.length);
+    }
+  }
+  onProgress?.(0, matches.length);
+  const lanes = Array.from({ length: FILES_AT_ONCE }, lane);
+  try {
+    await Promise.all(lanes);
+  } finally {
+    // No callback may come after the import has ended, or a store could not clean up behind it.
+    failed = true;
+    await Promise.allSettled(lanes);
+  }
+  signal?.throwIfAborted();
+  return checked;
+}
+
+async function check(
+  { hr, lrs }: Match,
+  work: PictureWork,
+  withThumbnail: boolean,
+): Promise<HrFacts | Fault> {
+  const [hrBytes, ...lrBytes] = await Promise.all([hr, ...lrs].map(readOrFault));
+  if ("fault" in hrBytes) return hrBytes;
+  const facts = await work.check(
+    hrBytes,
+    lrBytes.map((bytes) => ("fault" in bytes ? new Uint8Array() : bytes)),
+    withThumbnail,
+  );
+  if ("fault" in facts) return facts;
+  return { ...facts, lrs: lrBytes.map((bytes, index) => ("fault" in bytes ? bytes : facts.lrs[index])) };
+}
+
+const readOrFault = ({ file }: Hints): Promise<Uint8Array | Fault> =>
+  file.read().catch((error: Error) => ({
+    fault: error instanceof DatasetError ? error.message : `It cannot be read: ${error.message}`,
+  }));
+
+function makeItems(checked: Checked[], { problems, warnings }: Notes, wantedScale?: number): SeenItem[] {
+  const sizedLrs = checked.map(({ lrs, facts }) =>
+    lrs.flatMap((hints, index) => {
+      const lr = "fault" in facts ? { fault: "Its HR picture cannot be used." } : facts.lrs[index];
+      if ("fault" in lr) problems.push(problem(hints, lr.fault));
+      return "fault" in lr || "fault" in facts ? [] : { hints, lr, hr: facts };
+    }),
+  );
+  const settleScale = scaleSettler(sizedLrs.flat(), wantedScale);
+  const byStem = groupBy(checked, ({ hr }) => hr.stem);
+
+  return checked.flatMap(({ hr, lrs, facts }, index) => {
+    const lr: Item["lr"] = {};
+    for (const sized of sizedLrs[index]) {
+      const settled = settleScale(sized);
+      if ("fault" in settled) problems.push(problem(sized.hints, settled.fault));
+      else lr[settled.scale] = settled.file;
+      if ("file" in settled && sized.lr.doubt) warnings.push(problem(sized.hints, sized.lr.doubt));
+    }
+    if ("fault" in facts || (lrs.length > 0 && Object.keys(lr).length === 0)) {
+      problems.push(problem(hr, "fault" in facts ? facts.fault : "Its LR picture cannot be used."));
+      return [];
+    }
+    const { path } = hr.file;
+    const { width, height, signature, blank } = facts;
+    const name = byStem.get(hr.stem)?.length === 1 ? stemOf(path) : path;
+    return {
+      item: { name, split: namedSplit(hr), hr: path, lr, width, height },
+      scene: sceneOf(hr),
+      signature,
+      blank,
+    };
+  });
+}
+
+function nothingUsable(name: string, problems: Problem[]): DatasetError {
+  const telling = problems.find(({ reason }) => !/^Its [HL]R picture cannot|^It is not a PNG/.test(reason));
+  const remedy = telling
+    ? `${telling.file}: ${telling.reason}`
+    : "Bring a folder or zip of PNG, JPEG, WebP, BMP or TIFF pictures.";
+  return new DatasetError(`${name} has no usable picture. ${remedy}`);
+}

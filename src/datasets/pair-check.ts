@@ -1,0 +1,91 @@
+// Whether an LR picture belongs to an HR picture: by size, and by comparing their middles.
+
+import { crop } from "../image/geometry";
+import { luma } from "../image/luma";
+import type { Picture, Plane, Size } from "../image/picture";
+import { resizeBicubic } from "../image/resize";
+
+/** How many pixels an HR side may have over scale × LR. Benchmark sets have up to 3. */
+const SLACK = 7;
+const WINDOW = 48;
+const MAX_SHIFT = 3;
+
+/** The whole number of times that `lr` fits into `hr`, if it fits but for a few pixels. */
+export function ratioOf(hr: Size, lr: Size): number | undefined {
+  const ratio = Math.min(Math.floor(hr.width / lr.width), Math.floor(hr.height / lr.height));
+  const spare = Math.max(hr.width - ratio * lr.width, hr.height - ratio * lr.height);
+  return ratio >= 1 && spare <= SLACK ? ratio : undefined;
+}
+
+/** What looks wrong with a pair whose sizes fit, if anything. */
+export function doubtAbout(hr: Picture, lr: Picture, ratio: number): string | undefined {
+  const size = { width: Math.min(WINDOW, lr.width), height: Math.min(WINDOW, lr.height) };
+  if (Math.min(size.width, size.height) < 8 * MAX_SHIFT) return undefined;
+  const left = (lr.width - size.width) >> 1;
+  const top = (lr.height - size.height) >> 1;
+  const hrBox = {
+    left: left * ratio,
+    top: top * ratio,
+    width: size.width * ratio,
+    height: size.height * ratio,
+  };
+  const expected = luma(resizeBicubic(crop(hr, hrBox), size));
+  const actual = luma(crop(lr, { left, top, ...size }));
+
+  const inPlace = compare(expected, actual, 0, 0);
+  if (inPlace.deviation < 4) return undefined; // Too plain to tell.
+  let best = { ...inPlace, across: 0, down: 0 };
+  for (let down = -MAX_SHIFT; down <= MAX_SHIFT; down++) {
+    for (let across = -MAX_SHIFT; across <= MAX_SHIFT; across++) {
+      const shifted = compare(expected, actual, across, down);
+      if (shifted.correlation > best.correlation) best = { ...shifted, across, down };
+    }
+  }
+  if (best.correlation < 0.3) return "It does not look like its HR picture. Check that the names match.";
+  if (1 - best.correlation < 0.6 * (1 - inPlace.correlation) - 0.002) {
+    return `It looks misaligned with its HR picture, by ${best.across} across and ${best.down} down in its own pixels. Align the two.`;
+  }
+  if (ratio === 1 && edgeGain(expected, actual) > 1.25 * inPlace.gain) {
+    return "It is sharper than its HR picture, so the two look swapped. Check which is which.";
+  }
+}
+
+/** `gain` is the slope of b against a. */
+function compare(a: Plane, b: Plane, across: number, down: number) {
+  let [count, sumA, sumB, sumAA, sumBB, sumAB] = [0, 0, 0, 0, 0, 0];
+  for (let y = MAX_SHIFT; y < a.height - MAX_SHIFT; y++) {
+    for (let x = MAX_SHIFT; x < a.width - MAX_SHIFT; x++) {
+      const valueA = a.values[y * a.width + x];
+      const valueB = b.values[(y + down) * a.width + x + across];
+      count++;
+      sumA += valueA;
+      sumB += valueB;
+      sumAA += valueA * valueA;
+      sumBB += valueB * valueB;
+      sumAB += valueA * valueB;
+    }
+  }
+  const spreadA = sumAA - (sumA * sumA) / count;
+  const spreadB = sumBB - (sumB * sumB) / count;
+  const shared = sumAB - (sumA * sumB) / count;
+  return {
+    correlation: shared / Math.sqrt(spreadA * spreadB) || 0,
+    gain: shared / spreadA,
+    deviation: Math.sqrt(Math.max(0, spreadA) / count),
+  };
+}
+
+/** How much stronger a's fine detail is in b. Blur in b lowers it, blur in a raises it, and noise in b does neither. */
+function edgeGain(a: Plane, b: Plane): number {
+  const detail = ({ values, width }: Plane, at: number) =>
+    4 * values[at] - values[at - 1] - values[at + 1] - values[at - width] - values[at + width];
+  let shared = 0;
+  let own = 0;
+  for (let y = 1; y < a.height - 1; y++) {
+    for (let at = y * a.width + 1; at < (y + 1) * a.width - 1; at++) {
+      shared += detail(a, at) * detail(b, at);
+      own += detail(a, at) ** 2;
+    }
+  }
+  return shared / own;
+}

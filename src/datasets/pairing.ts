@@ -1,0 +1,180 @@
+// Finds the LR files of each HR picture from paths alone: by name, never by position.
+
+import { DatasetError, type Problem, type SourceFile } from "./dataset";
+import { groupBy } from "./group-by";
+import { foldersOf, type Hints, promisesBicubic, readHints, splitScaleSuffix } from "./path-hints";
+
+/** The choice that takes every picture as HR, whatever its path says. */
+export const PLAIN = "plain";
+export const MAX_SCALE = 4;
+
+/** The files can be read in several ways. Import them again with one of `choices` as the `layout`. */
+export class AmbiguousLayoutError extends DatasetError {
+  override name = "AmbiguousLayoutError";
+
+  constructor(
+    question: string,
+    readonly choices: string[],
+  ) {
+    super(`${question} Choose the layout ${choices.map((choice) => `"${choice}"`).join(" or ")}.`);
+  }
+}
+
+export interface Match {
+  hr: Hints;
+  lrs: Hints[];
+}
+
+export interface Pairing {
+  matches: Match[];
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+export function pairFiles(files: SourceFile[], choice?: string): Pairing {
+  if (choice === PLAIN) {
+    return {
+      matches: files.map((file) => ({ hr: readHints(file, 0), lrs: [] })),
+      problems: [],
+      warnings: [],
+    };
+  }
+  const all = readAllHints(files, choice);
+  if (all.length > 0 && all.every(({ role, firm }) => role === "lr" && firm)) {
+    throw new AmbiguousLayoutError(
+      `All the pictures are named as LR, like ${files[0].path}. Bring their HR pictures too, or take them as HR.`,
+      [PLAIN],
+    );
+  }
+  const { matches, unmatched } = matchByName(all);
+  const problems = [...unmatched, ...keepOneTrack(matches, choice)];
+  const { kept, orphans, warnings } = findOrphans(matches);
+  return { matches: kept, problems: [...problems, ...orphans], warnings };
+}
+
+/** A folder around all the files ("HR project") tells none apart, and counts only when nothing else does. */
+function readAllHints(files: SourceFile[], lrFolder?: string): Hints[] {
+  const first = foldersOf(files[0]?.path ?? "");
+  const isShared = (depth: number) => {
+    const start = `${first.slice(0, depth + 1).join("/")}/`;
+    return files.every(({ path }) => path.startsWith(start));
+  };
+  let outer = 0;
+  while (outer < first.length && isShared(outer)) outer++;
+  const hints = files.map((file) => readHints(file, outer, lrFolder));
+  const hasBoth = hints.some(({ role }) => role === "lr") && hints.some(({ role }) => role !== "lr");
+  return hasBoth ? hints : files.map((file) => readHints(file, 0, lrFolder));
+}
+
+function matchByName(all: Hints[]): { matches: Match[]; unmatched: Problem[] } {
+  const findPartner = partnerFinder(all.filter(({ role }) => role !== "lr"));
+  const links = all.flatMap((lr) => (lr.role === "hr" ? [] : (findPartner(lr) ?? [])));
+  const linksOf = groupBy(links, ({ hr }) => hr);
+  const linked = new Set(links.map(({ lr }) => lr.file));
+  const pairedFolders = new Set(links.map(({ lr }) => folderOf(lr)));
+
+  const matches: Match[] = [];
+  const unmatched: Problem[] = [];
+  for (const hints of all.filter(({ file }) => !linked.has(file))) {
+    if (hints.role === "lr" && (hints.firm || pairedFolders.has(folderOf(hints)))) {
+      unmatched.push(
+        problem(hints, "It is an LR picture with no HR picture of the same name. Add that one."),
+      );
+    } else {
+      matches.push({ hr: hints, lrs: linksOf.get(hints)?.map(({ lr }) => lr) ?? [] });
+    }
+  }
+  return { matches, unmatched };
+}
+
+function partnerFinder(hrs: Hints[]): (lr: Hints) => { hr: Hints; lr: Hints } | undefined {
+  const named = hrs.flatMap((hr) => [...new Set([hr.stem, hr.name])].map((name) => ({ hr, name })));
+  const inScope = groupBy(named, ({ hr, name }) => `${hr.scope}//${name}`);
+  const inSplit = groupBy(named, ({ hr, name }) => `${hr.split}//${name}`);
+  const scopes = new Set(hrs.map(({ scope }) => scope));
+
+  function lookUp(lr: Hints, name: string): Hints | undefined {
+    if (!scopes.has(lr.scope)) {
+      // The folders are named unlike ("frames" and "small_lr"), so only a unique name will do.
+      const anywhere = inSplit.get(`${lr.split}//${name}`);
+      return lr.firm && anywhere?.length === 1 ? anywhere[0].hr : undefined;
+    }
+    const aptness = (hr: Hints) =>
+      4 * Number(hr.scale === lr.scale && lr.scale !== undefined) +
+      2 * Number(hr.firm) +
+      Number(fileNameOf(hr) === fileNameOf(lr));
+    const candidates = inScope.get(`${lr.scope}//${name}`)?.map(({ hr }) => hr);
+    return candidates?.sort((a, b) => aptness(b) - aptness(a))[0];
+  }
+
+  return (lr) => {
+    const hr = lr.role === "lr" ? (lookUp(lr, lr.stem) ?? lookUp(lr, lr.name)) : undefined;
+    if (hr) return { hr, lr };
+    const short = splitScaleSuffix(lr.name);
+    const hrOfShort = short && lookUp(lr, short.name);
+    return hrOfShort && { hr: hrOfShort, lr: { ...lr, scale: lr.scale ?? short.scale } };
+  };
+}
+
+/** Leaves each match at most one LR file for each named scale. */
+function keepOneTrack(matches: Match[], choice?: string): Problem[] {
+  const problems: Problem[] = [];
+  for (const match of matches) {
+    const byScale = groupBy(match.lrs, ({ scale }) => scale);
+    match.lrs = [];
+    for (const [scale = 1, rivals] of byScale) {
+      if (scale > MAX_SCALE) {
+        problems.push(
+          ...rivals.map((lr) => problem(lr, `It is for ×${scale}; scales go up to ×${MAX_SCALE}.`)),
+        );
+        continue;
+      }
+      const tracks = [...new Set(rivals.map(({ track }) => track || "lr"))];
+      const chosen = tracks.length === 1 ? rivals[0] : rivals.find(({ track }) => (track || "lr") === choice);
+      if (!chosen) {
+        throw new AmbiguousLayoutError(
+          `${match.hr.file.path} has ${tracks.length} LR versions at one scale.`,
+          tracks,
+        );
+      }
+      match.lrs.push(chosen);
+      const others = rivals.filter((lr) => lr !== chosen);
+      problems.push(...others.map((lr) => problem(lr, `Its HR picture is paired with ${chosen.file.path}.`)));
+    }
+  }
+  return problems;
+}
+
+/** An HR picture without LR files is an orphan among real pairs, since bicubic would not resemble them. */
+function findOrphans(matches: Match[]): { kept: Match[]; orphans: Problem[]; warnings: Problem[] } {
+  const paired = matches.filter(({ lrs }) => lrs.length > 0);
+  const pairsAreReal = paired.some(({ lrs }) => !lrs.every(promisesBicubic));
+  const byName = new Map(paired.map(({ hr }) => [`${hr.scope}//${hr.name}`, hr]));
+  const pairedIn = groupBy(paired, ({ hr }) => folderOf(hr));
+  const allIn = groupBy(matches, ({ hr }) => folderOf(hr));
+  const orphans: Problem[] = [];
+  const warnings: Problem[] = [];
+
+  function whyUnusable(hr: Hints): string | undefined {
+    const rival = byName.get(`${hr.scope}//${hr.name}`);
+    if (rival) return `It is another version of ${rival.file.path}, which has the LR picture.`;
+    const neighbours = pairedIn.get(folderOf(hr)) ?? [];
+    if (!hr.role && neighbours[0]?.hr.roleInName) return "Its name marks it as neither HR nor LR.";
+    const amongPairs = 2 * neighbours.length >= (allIn.get(folderOf(hr))?.length ?? 0);
+    if (pairsAreReal && (amongPairs || hr.firm))
+      return "It has no LR picture of the same name. Add that one.";
+    if (amongPairs)
+      warnings.push(problem(hr, "It has no LR file, so one is made by bicubic, like the others."));
+  }
+
+  const kept = matches.filter(({ hr, lrs }) => {
+    const reason = lrs.length === 0 ? whyUnusable(hr) : undefined;
+    if (reason) orphans.push(problem(hr, reason));
+    return !reason;
+  });
+  return { kept, orphans, warnings };
+}
+
+export const problem = ({ file }: Hints, reason: string): Problem => ({ file: file.path, reason });
+export const folderOf = ({ file }: Hints): string => foldersOf(file.path).join("/");
+const fileNameOf = ({ file }: Hints) => file.path.split("/").at(-1);

@@ -1,0 +1,103 @@
+// How the pool spends its memory and its decoding time. Any change here changes every run's patches.
+
+import type { Box, Plane, Size } from "../image/picture";
+import type { Draws } from "../recipe/random";
+import type { Recipe } from "../recipe/schema";
+import { methodOf } from "./degrade";
+import type { RotaPlan } from "./rota";
+
+/** The HR pixels of one shift. Two shifts are in memory, at 3 to 13 bytes a pixel. */
+const SHIFT_PIXELS = 24e6;
+/** What a shift decodes before it has met all its pictures: 36 of DIV2K's, which takes a few seconds. */
+const DECODED_PIXELS = 100e6;
+/** One core decodes over 20 million pixels a second, and so keeps up with 2,000 patches a second. */
+const DECODED_PIXELS_PER_PATCH = 8000;
+/** The first cycle hurries, so that even a short run sees every picture. */
+const FIRST_CYCLE_STEPS = 2000;
+const GUIDED_CANDIDATES = 8;
+
+export interface PoolPlan extends RotaPlan {
+  /** Whether all the pictures stay in memory for good. */
+  whole: boolean;
+}
+
+export function planPool(sizes: Size[], recipe: Recipe): PoolPlan {
+  const pictures = sizes.length;
+  const pixels = sizes.reduce((sum, { width, height }) => sum + width * height, 0);
+  // A realistic degradation is drawn anew at each visit.
+  if (pixels <= 2 * SHIFT_PIXELS && methodOf(recipe) !== "realistic") {
+    return { whole: true, pictures, perShift: pictures, firstPatches: 1, laterPatches: 1 };
+  }
+  const mean = pixels / pictures;
+  const fitting = Math.min(DECODED_PIXELS / mean, SHIFT_PIXELS / Math.min(mean, tilePixels(recipe)), 256);
+  const laterPatches = Math.max(32, Math.ceil(mean / DECODED_PIXELS_PER_PATCH));
+  const hurried = Math.max(1, Math.floor((FIRST_CYCLE_STEPS * recipe.batch) / pictures));
+  return {
+    whole: false,
+    pictures,
+    perShift: Math.min(pictures, Math.max(1, Math.floor(fitting))),
+    firstPatches: Math.min(hurried, laterPatches),
+    laterPatches,
+  };
+}
+
+/** A tile holds the patches at patch × patch positions, so it is twice as wide as one. */
+const tilePixels = ({ patch, scale }: Recipe) => (2 * patch * scale) ** 2;
+
+/**
+ * The parts of a picture to keep for one visit. The patch positions are divided into cells, and a tile
+ * is the cell of a drawn position, so a position drawn evenly in a tile is even over the picture too.
+ */
+export function drawTiles(
+  size: Size,
+  patches: number,
+  { perShift }: PoolPlan,
+  recipe: Recipe,
+  draws: Draws,
+  guide?: Plane<Uint8Array>,
+): Box[] {
+  const side = recipe.patch * recipe.scale;
+  const count = Math.min(patches, Math.max(1, Math.floor(SHIFT_PIXELS / perShift / tilePixels(recipe))));
+  if (size.width * size.height <= count * tilePixels(recipe)) return [{ left: 0, top: 0, ...size }];
+  const reach = 2 * side - recipe.scale;
+  return Array.from({ length: count }, () => {
+    const position = drawPatch(size, recipe, draws, guide);
+    const left = position.left - (position.left % side);
+    const top = position.top - (position.top % side);
+    return {
+      left,
+      top,
+      width: Math.min(reach, size.width - left),
+      height: Math.min(reach, size.height - top),
+    };
+  });
+}
+
+/** A patch on the LR grid, in HR pixels: anywhere alike, or more often where `guide` is high. */
+export function drawPatch(
+  within: Size,
+  { patch, scale }: Recipe,
+  draws: Draws,
+  guide?: Plane<Uint8Array>,
+): Box {
+  const side = patch * scale;
+  const drawOne = () => ({
+    left: scale * draws.integer((within.width - side) / scale + 1),
+    top: scale * draws.integer((within.height - side) / scale + 1),
+    width: side,
+    height: side,
+  });
+  if (!guide) return drawOne();
+  const candidates = Array.from({ length: GUIDED_CANDIDATES }, drawOne);
+  // The 1 keeps easy regions in the draw.
+  return candidates[draws.weighted(candidates.map((box) => 1 + roughMean(guide, box)))];
+}
+
+function roughMean({ values, width }: Plane<Uint8Array>, box: Box): number {
+  const stride = Math.ceil(box.width / 16);
+  let sum = 0;
+  for (let y = box.top; y < box.top + box.height; y += stride) {
+    for (let x = box.left; x < box.left + box.width; x += stride) sum += values[y * width + x];
+  }
+  return sum / Math.ceil(box.width / stride) ** 2;
+}
