@@ -16,7 +16,7 @@ export interface Setting {
 export interface Recognised<Key extends string = string> {
   /** Those that the tensors reveal. */
   settings: Partial<Record<Key, number>>;
-  /** Every scale that the file could serve. Most files serve one. */
+  /** Every scale that the file could serve, the likeliest first. Most files serve one. */
   scales: readonly number[];
   entry: Entry;
   /** The tensors for one of those scales, under our names. */
@@ -52,3 +52,4 @@ export const count = (label: string, min: number, max: number): Setting => ({
 export const flag = (label: string): Setting => count(label, 0, 1);
 
 export const channels = count("Channels", 4, 512);
+export const growth = count("Channels that each dense layer adds", 4, 128);

@@ -1,5 +1,5 @@
 // The parts that several architectures share.
-import { affine, conv, type Node, shuffle } from "./layers";
+import { add, concat, conv, leakyRelu, type Node, relu, residual, scaled, shuffle } from "./layers";
 
 /** `block` applied `times` times in a row, with its index. */
 export function repeat(times: number, x: Node, block: (x: Node, index: number) => Node): Node {
@@ -8,18 +8,39 @@ export function repeat(times: number, x: Node, block: (x: Node, index: number) =
   return result;
 }
 
-/** The mean colour of DIV2K. */
-export const MEAN_COLOUR = [0.4488, 0.4371, 0.404];
+/** Each unit reads the latest fusion; a fusion then joins all results so far, with the input. From CARN. */
+export function cascade(
+  units: number,
+  input: Node,
+  unit: (x: Node, number: number) => Node,
+  fuse: (all: Node, number: number) => Node,
+): Node {
+  const results = [input];
+  return repeat(units, input, (x, index) => {
+    results.push(unit(x, index + 1));
+    return fuse(concat(results), index + 1);
+  });
+}
 
-/** 0..1 → centred on the mean colour and stretched to `range`. */
-export const subtractMean = (x: Node, range: number): Node =>
-  affine(
-    x,
-    [range],
-    MEAN_COLOUR.map((mean) => -mean * range),
-  );
+/** Each layer reads the input and all earlier layers' outputs. Gives all of them, joined. */
+export function densely(layers: number, input: Node, layer: (all: Node, index: number) => Node): Node {
+  return repeat(layers, input, (all, index) => concat([all, layer(all, index)]));
+}
 
-export const addMean = (x: Node, range: number): Node => affine(x, [1 / range], MEAN_COLOUR);
+/** The branch of EDSR's block: a convolution, a ReLU and a convolution, named `prefix.0` and `prefix.2`. */
+export const convReluConv = (prefix: string, x: Node): Node =>
+  conv(`${prefix}.2`, relu(conv(`${prefix}.0`, x, x.channels)), x.channels);
+
+/** ESRGAN's residual-in-residual dense block. */
+export function rrdbBlock(prefix: string, input: Node, growth: number): Node {
+  const options = { initializer: { kind: "normal", gain: 0.1 } } as const;
+  const denseBlock = (x: Node, block: number) => {
+    const name = `${prefix}.rdb${block + 1}.conv`;
+    const all = densely(4, x, (all, index) => leakyRelu(conv(`${name}${index + 1}`, all, growth, options)));
+    return add(x, scaled(conv(`${name}5`, all, x.channels, options), 0.2));
+  };
+  return residual(input, scaled(repeat(3, input, denseBlock), 0.2));
+}
 
 /** Enlarges in steps: ×4 is twice ×2, and ×1 takes none. */
 export function inSteps(

@@ -1,12 +1,11 @@
 // EDSR, RCAN and CutBlur's CARN share a head and a tail, and their checkpoints name those alike.
-import { count, type Recognised } from "./architecture";
-import { addMean, MEAN_COLOUR, subtractMean, upsampler } from "./blocks";
+import type { Recognised } from "./architecture";
+import { upsampler } from "./blocks";
 import type { Frame } from "./frame";
-import { filterOf, type Renaming, rename, without } from "./keys";
+import { entryOf, filterOf, type Renaming, rename, without } from "./keys";
 import { add, conv, dropout, type Node } from "./layers";
+import { addMean, rangeOf, subtractMean } from "./mean-shift";
 import type { Weights } from "./parameters";
-
-export const range = count("Range of values inside the network", 1, 255);
 
 export function headAndTail(
   { lr, scale }: Frame,
@@ -35,27 +34,19 @@ export function recogniseHeadAndTail<Key extends string>(
   const renamed = rename(without(file, /^(sub|add)_mean\./), otherNames);
   // At ×1 some networks have no upsampler, and their last layer moves up.
   const weights = renamed.has("tail.1.weight") ? renamed : rename(renamed, [[/^tail\.0\./, "tail.1."]]);
-  const head = filterOf(weights, "head.0");
+  // BasicSR shifts the mean too, but does not store it.
+  const range = file.has("conv_first.weight") ? 255 : rangeOf(file, "add_mean");
   return {
-    settings: { ...settings, channels: head.outputs, range: rangeOf(file, "add_mean") },
-    scales: [scaleOfUpsampler(weights, "tail.0")],
-    entry: head.inputs > 3 ? "nearest" : "lr",
+    settings: { ...settings, channels: filterOf(weights, "head.0").outputs, range },
+    scales: [scaleOfUpsampler(weights)],
+    entry: entryOf(weights, "head.0"),
     weightsAt: () => weights,
   };
 }
 
 /** Each of an upsampler's convolutions widens the features by the square of its factor. */
-export function scaleOfUpsampler(weights: Weights, prefix: string): number {
-  const filters = [0, 2, 4].map((index) => filterOf(weights, `${prefix}.${index}`));
+function scaleOfUpsampler(weights: Weights): number {
+  const filters = [0, 2, 4].map((index) => filterOf(weights, `tail.0.${index}`));
   const widening = filters.filter(({ outputs, inputs }) => outputs > inputs);
   return widening.reduce((scale, { outputs, inputs }) => scale * Math.sqrt(outputs / inputs), 1);
-}
-
-/** A stored mean shift adds the mean colour times the range. BasicSR stores none, and works on 0..255. */
-export function rangeOf(weights: Weights, layer: string): number {
-  const shift = weights.get(`${layer}.bias`)?.values;
-  if (!shift) return 255;
-  const found = Math.round(shift[0] / MEAN_COLOUR[0]);
-  if (MEAN_COLOUR.every((mean, colour) => Math.abs(shift[colour] / found - mean) < 1e-4)) return found;
-  throw new Error(`Its layer "${layer}" shifts by a mean colour other than DIV2K's, which is not supported.`);
 }

@@ -1,5 +1,6 @@
 // Reading sizes off the names and shapes of a checkpoint's tensors.
 import type { Weights } from "./parameters";
+import type { Entry } from "./spec";
 
 /** A pattern and what replaces it. */
 export type Renaming = readonly [RegExp, string];
@@ -28,3 +29,7 @@ export function filterOf(weights: Weights, layer: string) {
   const [outputs = 0, inputs = 0, kernel = 0] = weights.get(`${layer}.weight`)?.shape ?? [];
   return { outputs, inputs, kernel };
 }
+
+/** A first layer that reads more than 3 channels follows a desubpixel layer. */
+export const entryOf = (weights: Weights, firstLayer: string): Entry =>
+  filterOf(weights, firstLayer).inputs > 3 ? "nearest" : "lr";

@@ -1,11 +1,30 @@
 import type { Architecture, Setting } from "./architecture";
+import { carn } from "./architectures/carn";
+import { carnM } from "./architectures/carn-m";
 import { compact } from "./architectures/compact";
 import { edsr } from "./architectures/edsr";
+import { eudc } from "./architectures/eudc";
+import { rcan } from "./architectures/rcan";
+import { rdn } from "./architectures/rdn";
+import { rrdb } from "./architectures/rrdb";
+import { span } from "./architectures/span";
+import { srcnn } from "./architectures/srcnn";
 import { makeFrame } from "./frame";
 import type { Network } from "./layers";
 import type { Entry, ModelSpec, Settings } from "./spec";
 
-export const architectures: readonly Architecture[] = [compact, edsr];
+export const architectures: readonly Architecture[] = [
+  compact,
+  edsr,
+  srcnn,
+  carn,
+  carnM,
+  rcan,
+  rdn,
+  rrdb,
+  span,
+  eudc,
+];
 
 export const scales: readonly number[] = [1, 2, 3, 4];
 

@@ -35,7 +35,7 @@ export const elementTypes = {
 export const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-export const bytesOf = (values: Float32Array): Uint8Array =>
+export const bytesOf = (values: Float32Array | Int32Array): Uint8Array =>
   new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 
 /** Always a copy: the bytes need not be aligned, and the result must not keep the whole file alive. */

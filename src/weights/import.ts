@@ -44,7 +44,7 @@ function recogniseModel(tensors: Weights, choices: Settings): ImportedModel {
 
 function complete(family: Architecture, found: Recognised, choices: Settings): ImportedModel {
   const { scale: wanted, ...chosen } = choices;
-  const scale = found.scales.includes(wanted) ? wanted : Math.max(...found.scales);
+  const scale = found.scales.includes(wanted) ? wanted : found.scales[0];
   const settings = { ...chosen, ...found.settings } as Settings;
   const spec = makeSpec(closestSize(family, found), { scale, entry: found.entry, settings });
   const model = { spec, weights: found.weightsAt(scale) };

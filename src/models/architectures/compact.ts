@@ -1,7 +1,7 @@
 // SRVGGNetCompact, from Real-ESRGAN (Wang et al., 2021): a plain stack of convolutions on the LR grid.
 import { channels, count, defineArchitecture } from "../architecture";
 import { repeat } from "../blocks";
-import { countKeys, filterOf, hasLayers } from "../keys";
+import { countKeys, entryOf, filterOf, hasLayers } from "../keys";
 import { add, conv, dropout, type Node, prelu, shuffle } from "../layers";
 
 export const compact = defineArchitecture({
@@ -36,11 +36,10 @@ export const compact = defineArchitecture({
   recognise(weights) {
     if (!hasLayers(weights, "body.0", "body.1")) return undefined;
     const convs = countKeys(weights, /^body\.\d+\.bias$/) - 2;
-    const first = filterOf(weights, "body.0");
     return {
-      settings: { channels: first.outputs, convs },
+      settings: { channels: filterOf(weights, "body.0").outputs, convs },
       scales: [Math.sqrt(filterOf(weights, `body.${2 * convs + 2}`).outputs / 3)],
-      entry: first.inputs > 3 ? "nearest" : "lr",
+      entry: entryOf(weights, "body.0"),
       weightsAt: () => weights,
     };
   },

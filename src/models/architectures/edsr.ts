@@ -1,9 +1,10 @@
 // EDSR (Lim et al., 2017): residual blocks without normalisation.
 import { channels, count, defineArchitecture } from "../architecture";
-import { repeat } from "../blocks";
-import { headAndTail, range, recogniseHeadAndTail } from "../edsr-style";
+import { convReluConv, repeat } from "../blocks";
+import { headAndTail, recogniseHeadAndTail } from "../edsr-style";
 import { countKeys, hasLayers, rename } from "../keys";
-import { conv, type Node, relu, residual, scaled } from "../layers";
+import { conv, type Node, residual, scaled } from "../layers";
+import { range } from "../mean-shift";
 
 export const edsr = defineArchitecture({
   title: "EDSR",
@@ -28,10 +29,8 @@ export const edsr = defineArchitecture({
 
   build(frame, settings) {
     const { channels, blocks, residualScale } = settings;
-    const block = (x: Node, index: number) => {
-      const inner = relu(conv(`body.${index}.body.0`, x, channels));
-      return residual(x, scaled(conv(`body.${index}.body.2`, inner, channels), residualScale));
-    };
+    const block = (x: Node, index: number) =>
+      residual(x, scaled(convReluConv(`body.${index}.body`, x), residualScale));
     const body = (head: Node) => conv(`body.${blocks}`, repeat(blocks, head, block), channels);
     return { image: headAndTail(frame, settings, body) };
   },
