@@ -1,3 +1,4 @@
+import "./no-eval";
 import "./tokens.css";
 import "./base.css";
 import { StrictMode } from "react";
