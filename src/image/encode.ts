@@ -20,7 +20,7 @@ export function encode(picture: Picture, format: OutputFormat, quality: number):
   return format === "jpeg" ? writeJpeg(picture, quality, "1x1") : writeWebp(picture, quality);
 }
 
-export const jpegRoundTrip = ({ alpha: _, ...opaque }: Picture, quality: number): Picture =>
+export const jpegRoundTrip = ({ alpha: _, ...opaque }: Picture, quality: number): Promise<Picture> =>
   decode(writeJpeg(opaque, quality, opaque.grey ? "1x1" : "2x2"), "JPEG");
 
 function writePng(picture: Picture): Uint8Array {
@@ -49,6 +49,7 @@ const writeWebp = (picture: Picture, quality: number) =>
   write(picture, "WEBP", (image) => {
     image.quality = quality;
     image.settings.setDefine("webp:lossless", String(quality === 100));
+    image.settings.setDefine("webp:exact", "true"); // Keeps the colours under transparent pixels.
   });
 
 const write = (picture: Picture, format: "PNG" | "JPEG" | "WEBP", configure: (image: IMagickImage) => void) =>

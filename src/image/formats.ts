@@ -60,6 +60,3 @@ export function checkSize({ width, height }: Size): void {
       `and ${MAX_SIDE} on a side. Cut it into parts.`,
   );
 }
-
-export const damagedFile = (cause: unknown): PictureError =>
-  new PictureError("The file is cut short or damaged. Copy or download it again.", { cause });
