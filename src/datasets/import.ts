@@ -1,6 +1,5 @@
 // One importer for a drop, a zip or a directory: pair the files by path, check each, and split them.
 
-import { pictureExtensions } from "../image/codec";
 import {
   DATASET_VERSION,
   type Dataset,
@@ -13,11 +12,12 @@ import { groupBy } from "./group-by";
 import { chooseHoldOut, findLeaks, type SeenItem } from "./hold-out";
 import { layoutName, namedSplit, sceneOf } from "./layouts";
 import { distance } from "./likeness";
-import { FILES_AT_ONCE, gigabytes, MAX_FILE_BYTES, MAX_FILES, TOO_MANY_FILES } from "./limits";
+import { FILES_AT_ONCE, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
 import { AmbiguousLayoutError, type Match, PLAIN, pairFiles, problem } from "./pairing";
-import { foldersOf, type Hints, isSystemFile, stemOf } from "./path-hints";
+import { foldersOf, type Hints, stemOf } from "./path-hints";
 import type { Fault, HrFacts, PictureWork } from "./picture-work";
+import { sift } from "./sift";
 
 export interface ImportOptions {
   work: PictureWork;
@@ -65,35 +65,6 @@ export async function importDataset(
     problems: notes.problems,
     warnings: [...notes.warnings, ...findLeaks(seen)],
   };
-}
-
-/** The files that may be pictures, in an order that does not depend on how they came. */
-function sift(files: SourceFile[]): { pictures: SourceFile[]; problems: Problem[] } {
-  const byPath = groupBy(files, ({ path }) => path);
-  const pictures: SourceFile[] = [];
-  const problems: Problem[] = [];
-  for (const [path, [file, ...repeats]] of [...byPath].sort(([a], [b]) => byName(a, b))) {
-    if (isSystemFile(path)) continue;
-    const clashes = repeats.some(({ size }) => size !== file.size);
-    const reason = clashes
-      ? "Two different files have this path. Rename one's folder or zip."
-      : refusalOf(file);
-    if (reason) problems.push({ file: path, reason });
-    else pictures.push(file);
-  }
-  return { pictures, problems };
-}
-
-const collator = new Intl.Collator("en", { numeric: true });
-const byName = (a: string, b: string) => collator.compare(a, b) || (a < b ? -1 : 1);
-
-function refusalOf({ path, size, refusal }: SourceFile): string | undefined {
-  if (refusal) return refusal;
-  if (!pictureExtensions.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase())) {
-    return "It is not a PNG, JPEG, WebP, BMP or TIFF picture.";
-  }
-  if (size > MAX_FILE_BYTES)
-    return `It is larger than the limit of ${gigabytes(MAX_FILE_BYTES)}. Cut it into parts.`;
 }
 
 /** Two folders with the same names may be two clips of numbered frames, or pairs. A look at one name tells. */

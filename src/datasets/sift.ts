@@ -1,0 +1,36 @@
+import { pictureExtensions } from "../image/codec";
+import type { Problem, SourceFile } from "./dataset";
+import { groupBy } from "./group-by";
+import { gigabytes, MAX_FILE_BYTES } from "./limits";
+import { isSystemFile } from "./path-hints";
+
+export const mayBePicture = (file: SourceFile): boolean => !isSystemFile(file.path) && !refusalOf(file);
+
+/** The files that may be pictures, in an order that does not depend on how they came. */
+export function sift(files: SourceFile[]): { pictures: SourceFile[]; problems: Problem[] } {
+  const byPath = groupBy(files, ({ path }) => path);
+  const pictures: SourceFile[] = [];
+  const problems: Problem[] = [];
+  for (const [path, [file, ...repeats]] of [...byPath].sort(([a], [b]) => byName(a, b))) {
+    if (isSystemFile(path)) continue;
+    const clashes = repeats.some(({ size }) => size !== file.size);
+    const reason = clashes
+      ? "Two different files have this path. Rename one's folder or zip."
+      : refusalOf(file);
+    if (reason) problems.push({ file: path, reason });
+    else pictures.push(file);
+  }
+  return { pictures, problems };
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+const byName = (a: string, b: string) => collator.compare(a, b) || (a < b ? -1 : 1);
+
+function refusalOf({ path, size, refusal }: SourceFile): string | undefined {
+  if (refusal) return refusal;
+  if (!pictureExtensions.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase())) {
+    return "It is not a PNG, JPEG, WebP, BMP or TIFF picture.";
+  }
+  if (size > MAX_FILE_BYTES)
+    return `It is larger than the limit of ${gigabytes(MAX_FILE_BYTES)}. Cut it into parts.`;
+}
