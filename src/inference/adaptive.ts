@@ -1,0 +1,124 @@
+// Adaptive inference for EU-DC: the easy branch runs everywhere, the hard one only where its gate asks for it.
+
+import type { Box } from "../image/picture";
+import { sortNodes } from "../models/graph";
+import type { Network, Node } from "../models/layers";
+import { copyField, cropField, emptyField, type Field, indexIn } from "./field";
+import { inSequence, type Method, stagesFor } from "./method";
+import { lookUp } from "./part";
+import { Stage, type Workspace } from "./stage";
+import { areaOf, divide, grow, intersect, scaleBox, type Tile } from "./tiles";
+
+/** A tile is hard when the gate expects more than this share of its pixels to be. */
+export const HARD_SHARE_THRESHOLD = 0.02;
+/** The side of the tiles that the gate decides on, in cells. */
+const TILE_SIDE = 32;
+/** The context that the hard branch gets around a tile. The features it reads have seen farther already. */
+const HARD_OVERLAP = 4;
+/** Over how many cells of that context a hard tile fades into an easy neighbour. */
+const FEATHER = 2;
+
+/** Told about every tile once, with its box in the result's pixels. */
+export type OnDecision = (box: Box, hard: boolean) => void;
+
+function branchesOf({ outputs: { image, easy, gate } }: Network) {
+  if (!easy || !gate) {
+    throw new Error("Adaptive inference needs a network with an easy branch and a gate. Use an EU-DC model.");
+  }
+  return { image, easy, gate };
+}
+
+/** The LR features that the easy branch computes and the rest of the network reads. */
+function sharedFeatures({ network, layouts }: Workspace, early: Node[], image: Node): Node[] {
+  // Dropout is the identity here, so its node would be a second copy of its input.
+  const isFeature = (node: Node) => lookUp(layouts, node).density === 1 && node.op !== "dropout";
+  const computed = new Set(sortNodes(early).filter((node) => isFeature(node) || early.includes(node)));
+  return sortNodes([image], computed).filter(
+    (node) => computed.has(node) && node !== network.input && !early.includes(node),
+  );
+}
+
+export function adaptive(workspace: Workspace, onDecision: OnDecision): Method {
+  const { network, layouts } = workspace;
+  const { image, easy, gate } = branchesOf(network);
+  const early = [easy, gate, ...sharedFeatures(workspace, [easy, gate], image)];
+  const easyStages = stagesFor(workspace, early);
+  const easyBranch = inSequence(workspace, easyStages, early);
+  const hardBranch = new Stage(workspace, [image], early);
+  const easyFlops = easyStages.reduce((sum, stage) => sum + stage.flops, 0);
+  const easyShare = easyFlops / (easyFlops + hardBranch.flops / 2);
+  // The tiles around a block fade into it, so they are computed with it.
+  const ring = TILE_SIDE + HARD_OVERLAP;
+
+  return {
+    margin: easyBranch.margin + ring,
+    blockSide: TILE_SIDE * Math.max(1, Math.floor((easyBranch.blockSide - 2 * ring) / TILE_SIDE)),
+    async run(picture, keep, progress) {
+      const bounds = grow(keep, ring, picture.box);
+      const results = await easyBranch.run(picture, bounds, progress.portion(easyShare));
+      const fields = new Map([
+        [network.input, picture],
+        ...early.map((node, i) => [node, results[i]] as const),
+      ]);
+
+      const hardTiles: Tile[] = [];
+      for (const tile of divide(grow(keep, TILE_SIDE, bounds), TILE_SIDE)) {
+        const hard = hardShare(lookUp(fields, gate), tile) > HARD_SHARE_THRESHOLD;
+        if (hard) hardTiles.push({ keep: tile, window: windowAround(tile, bounds) });
+        if (areaOf(intersect(tile, keep)) > 0)
+          onDecision(scaleBox(tile, lookUp(layouts, image).density), hard);
+      }
+
+      const result = emptyField(lookUp(layouts, image), keep);
+      copyField(lookUp(fields, easy), result);
+      const weights = new Float32Array(result.values.length / result.channels);
+      await hardBranch.forEachTile(fields, hardTiles, progress.portion(1 - easyShare), (tile, [fused]) =>
+        blend(fused, tile.keep, result, weights),
+      );
+      return [result];
+    },
+  };
+}
+
+/** The gate's logits are trained against the share of hard pixels in each cell. */
+function hardShare(gate: Field, tile: Box): number {
+  const { values } = cropField(gate, tile);
+  return values.reduce((sum, logit) => sum + 1 / (1 + Math.exp(-logit)), 0) / values.length;
+}
+
+function windowAround(tile: Box, bounds: Box): Box {
+  const side = TILE_SIDE + 2 * HARD_OVERLAP;
+  const place = (start: number, first: number, length: number) =>
+    Math.max(first, Math.min(start - HARD_OVERLAP, first + length - side));
+  const [left, top] = [
+    place(tile.left, bounds.left, bounds.width),
+    place(tile.top, bounds.top, bounds.height),
+  ];
+  return { left, top, width: side, height: side };
+}
+
+/**
+ * Lays a hard tile over `result`: fully inside the tile, and fading out around it. `weights` holds each pixel's
+ * share of hard results so far, so a tile's rim never replaces the inside of its neighbour.
+ */
+function blend(fused: Field, tile: Box, result: Field, weights: Float32Array): void {
+  const { density, channels } = result;
+  const core = scaleBox(tile, density);
+  const { left, top, width, height } = scaleBox(grow(tile, FEATHER, result.box), density);
+  const fade = (at: number, start: number, length: number) =>
+    1 - Math.max(0, start - at, at - (start + length - 1)) / (FEATHER * density + 1);
+  for (let y = top; y < top + height; y++) {
+    const rowWeight = fade(y, core.top, core.height);
+    let [from, to] = [indexIn(fused, left, y), indexIn(result, left, y)];
+    for (let x = left; x < left + width; x++, from += channels, to += channels) {
+      const weight = rowWeight * fade(x, core.left, core.width);
+      const before = weights[to / channels];
+      if (weight <= before) continue;
+      weights[to / channels] = weight;
+      const share = (weight - before) / (1 - before);
+      for (let c = 0; c < channels; c++) {
+        result.values[to + c] += share * (fused.values[from + c] - result.values[to + c]);
+      }
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import type { Tensor4D } from "@tensorflow/tfjs-core";
+import type { DeviceWeights } from "../compute/device-weights";
+import type { EngineInfo } from "../compute/engine";
+import type { Box, Size } from "../image/picture";
+import { flopsOf, reachOf } from "../models/analysis";
+import type { Network, Node } from "../models/layers";
+import { sizeOf } from "../models/parameters";
+import { copyField, cropField, emptyField, type Field, type Layout, totalFloats } from "./field";
+import { extractPart, type Layouts, layoutsOf, lookUp, maskPart, type Part, peakFloats } from "./part";
+import type { Kit, ProgramCache } from "./program-cache";
+import type { Progress } from "./progress";
+import { forwardPass, type Routine, type Shape } from "./routine";
+import { largestWindow, overlapFor, type TilePolicy } from "./tile-size";
+import { areaOf, fittedWindow, intersect, planTiles, standardWindow, type Tile } from "./tiles";
+
+/** One form of a model, ready on a device. */
+export interface Workspace {
+  network: Network;
+  layouts: Layouts;
+  weights: DeviceWeights;
+  device: EngineInfo;
+  cache: ProgramCache;
+  policy: TilePolicy;
+  /** A number that stands for the node in the cache's keys. */
+  idOf(node: Node): number;
+}
+
+/** The values that are known over a block of the picture. */
+export type Fields = Map<Node, Field>;
+
+/** Runs a part of a network over fields of any size, tile by tile. */
+export class Stage {
+  readonly overlap: number;
+  /** The longest side that a window may have. */
+  readonly limit: number;
+  /** Per cell. */
+  readonly flops: number;
+  /** Of each result. */
+  readonly layouts: Layout[];
+  /** Of device memory. */
+  readonly bytesPerCell: number;
+  private readonly part: Part;
+
+  /** The stage computes `outputs` from the network's input and the `known` nodes. */
+  constructor(
+    private readonly workspace: Workspace,
+    readonly outputs: readonly Node[],
+    known: readonly Node[] = [],
+    private readonly routine: Routine = forwardPass,
+  ) {
+    const { network, layouts, device, policy } = workspace;
+    this.part = extractPart(outputs, new Set([network.input, ...known]), layouts);
+    this.layouts = outputs.map((node) => lookUp(layouts, node));
+    this.overlap = overlapFor(reachOf(this.part.outputs));
+    this.flops = routine.passes * flopsOf(this.part.outputs, { width: 1, height: 1 });
+    const copied = [...this.part.feeds.keys(), ...outputs].map((node) => lookUp(layouts, node));
+    // Kernels keep padded copies of their inputs, which the factor of 2 allows for.
+    this.bytesPerCell =
+      Float32Array.BYTES_PER_ELEMENT * (2 * peakFloats(this.part.outputs) + totalFloats(copied));
+    this.limit = largestWindow(this, device, policy);
+  }
+
+  /** Where all of the stage's inputs are known. Its edges count as the picture's. */
+  boundsOf(fields: Fields): Box {
+    return [...this.part.feeds.keys()].map((node) => lookUp(fields, node).box).reduce(intersect);
+  }
+
+  /** Adds the stage's outputs over `wanted` to `fields`. */
+  async run(fields: Fields, wanted: Box, progress: Progress): Promise<void> {
+    const region = { wanted, bounds: this.boundsOf(fields) };
+    // WASM has nothing to compile, so there a window can have just the size that wastes least.
+    const chooseWindow = this.workspace.device.backend === "wasm" ? fittedWindow : standardWindow;
+    const tiles = planTiles(region, chooseWindow(region, this.overlap, this.limit), this.overlap);
+    const results = this.layouts.map((layout) => emptyField(layout, wanted));
+    await this.forEachTile(fields, tiles, progress, ({ keep }, values) => {
+      for (const [index, result] of results.entries()) copyField(values[index], result, keep);
+    });
+    for (const [index, node] of this.outputs.entries()) fields.set(node, results[index]);
+  }
+
+  /** Hands each tile's results to `take`, while the device works on the next. All windows have one size. */
+  async forEachTile(
+    fields: Fields,
+    tiles: readonly Tile[],
+    progress: Progress,
+    take: (tile: Tile, results: Field[]) => void,
+  ): Promise<void> {
+    if (tiles.length === 0) return progress.advance(1);
+    const launch = await this.prepare(fields, tiles[0].window);
+    const start = async ({ window }: Tile) => {
+      // WASM computes on this thread, so without a pause no message would arrive, not even "cancel".
+      if (this.workspace.device.backend === "wasm") await new Promise((resolve) => setTimeout(resolve));
+      progress.throwIfCancelled();
+      return launch(window);
+    };
+    let next = start(tiles[0]);
+    for (const [index, tile] of tiles.entries()) {
+      const current = next;
+      if (index + 1 < tiles.length) next = start(tiles[index + 1]);
+      // Handles a failure of the next tile at once, so that it is not reported as unhandled meanwhile.
+      const settled = Promise.allSettled([next]);
+      try {
+        take(tile, await current);
+        progress.advance(1 / tiles.length);
+      } catch (error) {
+        await settled;
+        throw error;
+      }
+    }
+  }
+
+  /** Finds or compiles the programs for windows of `size`, and gives the function that starts one. */
+  private async prepare(fields: Fields, size: Size): Promise<(window: Box) => Promise<Field[]>> {
+    const { cache, idOf, weights } = this.workspace;
+    const bounds = this.boundsOf(fields);
+    const hangsOver = size.width > bounds.width || size.height > bounds.height;
+    const masked = hangsOver ? maskPart(this.part) : undefined;
+    const { outputs, feeds } = masked ?? this.part;
+    const layouts = layoutsOf(outputs);
+    const shapeOf = (node: Node): Shape => {
+      if (node === masked?.areaRatio) return [1, 1, 1, 1];
+      const density = layouts.get(node)?.density ?? 1;
+      return [1, size.height * density, size.width * density, node.channels];
+    };
+    const fed = [...feeds.values(), ...(masked ? [masked.mask, masked.areaRatio] : [])];
+
+    const build = (kit: Kit) => {
+      const arrays = fed.map((node) => kit.allocate(sizeOf(shapeOf(node))));
+      const load = () =>
+        new Map(fed.map((node, index) => [node, arrays[index].load<Tensor4D>(shapeOf(node))]));
+      return this.routine.compile(kit, { outputs, shapeOf, feeds: load, weights: () => weights.load() });
+    };
+    const nodes = [[...feeds.keys()].map(idOf), this.outputs.map(idOf)];
+    const key = JSON.stringify([this.routine.name, nodes, size.width, size.height, hangsOver]);
+    const { arrays, programs } = await cache.get(key, areaOf(size) * this.bytesPerCell, build);
+
+    return async (window) => {
+      const inputs = [...feeds.keys()].map((node) => cropField(lookUp(fields, node), window).values);
+      if (masked) inputs.push(...maskValues(window, intersect(window, bounds)));
+      for (const [index, values] of inputs.entries()) arrays[index].write(values);
+      const results = await this.routine.launch({ arrays: arrays.slice(fed.length), programs }, window);
+      return results.map((values, index) => ({ ...this.layouts[index], box: window, values }));
+    };
+  }
+}
+
+/** The values of a masked part's `mask` and `areaRatio`. */
+function maskValues(window: Box, inside: Box): Float32Array[] {
+  const ones = emptyField({ density: 1, channels: 1 }, inside);
+  ones.values.fill(1);
+  return [cropField(ones, window).values, Float32Array.of(areaOf(window) / areaOf(inside))];
+}

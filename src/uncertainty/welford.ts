@@ -1,0 +1,73 @@
+import type { Tensor4D } from "@tensorflow/tfjs-core";
+import { evaluate } from "../compute/evaluate";
+import { kernels } from "../compute/kernels";
+import { term } from "../compute/term";
+import type { Routine } from "../inference/routine";
+import { interpret } from "../models/graph";
+import type { Node } from "../models/layers";
+import { sizeOf } from "../models/parameters";
+import { Draws } from "../recipe/random";
+
+/** Dropout's seed is a float, which holds whole numbers up to this. */
+const SEEDS = 2 ** 24;
+
+/** The last nodes that are the same in every pass. */
+function beforeDropout(output: Node): Node[] {
+  const varies = interpret<boolean>(
+    [output],
+    (node, inputs) => node.op === "dropout" || inputs.includes(true),
+  );
+  const read = [...varies].flatMap(([node, random]) => (random ? node.inputs : []));
+  return [...new Set(read.filter((node) => !varies.get(node)))];
+}
+
+/**
+ * Gives each value's summed squared deviation over `passes` passes with dropout on. What comes before the dropout
+ * runs once. Welford's update stands in for the paper's equation 10, which cancels badly in 32-bit floats.
+ */
+export const sampleDropout = (passes: number, seed: number): Routine => ({
+  name: "dropout",
+  passes,
+
+  async compile(kit, { outputs: [output], shapeOf, feeds, weights }) {
+    const shape = shapeOf(output);
+    const [dropoutSeed, count, mean, squares] = [1, 1, sizeOf(shape), sizeOf(shape)].map((n) =>
+      kit.allocate(n),
+    );
+    const fixed = beforeDropout(output);
+    const kept = fixed.map((node) => kit.allocate(sizeOf(shapeOf(node))));
+
+    await kit.compile(() => {
+      for (const [index, value] of evaluate(fixed, feeds(), weights()).entries()) kept[index].store(value);
+    });
+    await kit.compile(() => {
+      const known = new Map(fixed.map((node, index) => [node, kept[index].load<Tensor4D>(shapeOf(node))]));
+      const [sample] = evaluate([output], known, weights(), { dropoutSeed: dropoutSeed.load([1]) });
+      const oldMean = mean.load(shape);
+      const step = term(sample).sub(oldMean);
+      const newMean = step.div(count.load([1])).add(oldMean);
+      const newSquares = step.mul(term(sample).sub(newMean)).add(squares.load(shape));
+      kernels().assign(
+        new Map([
+          [mean, newMean],
+          [squares, newSquares],
+        ]),
+      );
+    });
+  },
+
+  launch({ arrays: [dropoutSeed, count, mean, squares], programs: [once, pass] }, { left, top }) {
+    const zeros = new Float32Array(mean.length);
+    mean.write(zeros);
+    squares.write(zeros);
+    once.run();
+    // Each tile has its own masks, or their noise would repeat across the picture.
+    const draws = new Draws(seed, "uncertainty", left, top);
+    for (let done = 1; done <= passes; done++) {
+      dropoutSeed.write(Float32Array.of(draws.integer(SEEDS)));
+      count.write(Float32Array.of(done));
+      pass.run();
+    }
+    return Promise.all([squares.read()]);
+  },
+});
