@@ -96,10 +96,13 @@ export class FeatureTaps {
     const [forward, backward] = [0, 1].map((way) =>
       this.factors.load([count, 1, 1, 1], (2 * block + way) * count),
     );
-    const shaken = tf.customGrad((x) => ({
-      value: tf.mul(x as tf.Tensor, forward),
-      gradFunc: (gradient: tf.Tensor) => tf.mul(gradient, backward),
-    }));
+    const shaken = tf.customGrad((x, save) => {
+      (save as tf.GradSaveFunc)([backward]);
+      return {
+        value: tf.mul(x as tf.Tensor, forward),
+        gradFunc: (gradient: tf.Tensor, [factor]: tf.Tensor[]) => tf.mul(gradient, factor),
+      };
+    });
     return shaken(branch) as tf.Tensor4D;
   }
 }

@@ -82,7 +82,7 @@ const smallSize: StudySize = {
       { ...smallRecipe("cutblur-edsr"), model: "edsr-baseline", modelSettings: { channels: 16, blocks: 4 } },
     ],
   ],
-  splits: splitsOf(8),
+  splits: splitsOf(12),
   metrics: () => ["psnr", "ssim"],
 };
 

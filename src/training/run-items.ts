@@ -21,7 +21,7 @@ export interface RunItems {
 /** What a new run would train and validate on. */
 export function chooseItems(recipe: Recipe, { train, validation }: RunData): RunItems {
   // Pictures that we held out return to training once something else validates.
-  const trainUse = validation && train.dataset.heldOut ? "all" : "train";
+  const trainUse = validation && train.dataset.heldOut ? "train-all" : "train";
   const forTraining = selectItems(train.dataset, recipe, trainUse);
   const other = validation === "none" ? undefined : validation;
   const forValidation =

@@ -1,3 +1,4 @@
+import { lrFileOf } from "../datasets/selection";
 import type { AddOnId } from "../metrics/add-ons";
 import { perceptualAddOn } from "../metrics/perceptual";
 import { foldModel } from "../models/fold";
@@ -26,15 +27,9 @@ export function startCheckpoint(asked: Recipe, data: RunData, init?: StartingMod
       `This recipe fine-tunes "${asked.fineTunes}". Give that model too, or remove fineTunes.`,
     );
   }
-  const { train, validation, skipped } = chooseItems(asked, data);
+  const { train, validation } = chooseItems(asked, data);
   const { name: dataset } = data.train.dataset;
-  if (train.items.length === 0) {
-    const [first] = skipped;
-    throw new Error(
-      `No picture of ${dataset} suits this recipe.${first ? ` ${first.file}: ${first.reason}` : ""}`,
-    );
-  }
-  const sameSize = asked.scale > 1 && train.items.some((item) => item.lr[asked.scale]?.sameSize);
+  const sameSize = asked.scale > 1 && train.items.some((item) => lrFileOf(item, asked)?.sameSize);
   if (sameSize && asked.entry === "lr") {
     throw new RecipeError(
       `The LR pictures of ${dataset} are as large as their HR pictures, so entry cannot be "lr".`,
