@@ -46,7 +46,7 @@ module.exports = {
     {
       name: "node-only-in-the-cli",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(cli|testing)/|\\.test\\.tsx?$|\\.node\\.ts$" },
+      from: { path: "^src/", pathNot: "^src/(cli|testing)/|\\.test\\.tsx?$|-node\\.ts$" },
       to: { dependencyTypes: ["core"] },
     },
   ],

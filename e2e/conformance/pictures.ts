@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { decodePicture } from "../../src/image/codec";
-import { provideNodeCodec } from "../../src/image/codec.node";
+import { provideNodeCodec } from "../../src/image/codec-node";
 import { cropToMultiple } from "../../src/image/geometry";
 import { dataPath } from "./data";
 

@@ -3,7 +3,7 @@ import { crc32, deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodePicture, encodePicture, jpegRoundTrip } from "./codec";
-import { provideNodeCodec } from "./codec.node";
+import { provideNodeCodec } from "./codec-node";
 import { PictureError } from "./formats";
 import { fromRaster, toRaster } from "./samples";
 

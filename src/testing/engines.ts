@@ -1,5 +1,5 @@
 import type { Backend, Engine } from "../compute/engine";
-import { openNodeEngine } from "../compute/open-engine.node";
+import { openNodeEngine } from "../compute/open-engine-node";
 
 export const backends: Backend[] = ["wasm"];
 

@@ -4,7 +4,7 @@ import { importDataset } from "../datasets/import";
 import { pictureWork } from "../datasets/picture-work";
 import type { OpenDataset } from "../datasets/selection";
 import { encodePicture } from "../image/codec";
-import { provideNodeCodec } from "../image/codec.node";
+import { provideNodeCodec } from "../image/codec-node";
 import type { Picture } from "../image/picture";
 import { backbones } from "../metrics/backbones";
 import { listParameters } from "../models/parameters";
@@ -25,28 +25,29 @@ export function smallRecipe(...changes: RecipeInput[]): Recipe {
   );
 }
 
-/** Overlapping discs: sharp edges, which a network soon draws better than bicubic does. */
-function discs(side: number, seed: number): Picture {
-  const draws = new Draws(seed, "discs");
-  const rgb = new Uint8Array(3 * side ** 2).fill(128);
-  for (let disc = 0; disc < 30; disc++) {
-    const [x, y, radius] = [draws.uniform(0, side), draws.uniform(0, side), draws.uniform(3, 12)];
-    const colour = [draws.integer(256), draws.integer(256), draws.integer(256)];
-    for (let pixel = 0; pixel < side ** 2; pixel++) {
-      if (Math.hypot((pixel % side) - x, Math.floor(pixel / side) - y) < radius) rgb.set(colour, 3 * pixel);
+/** A sum of waves. Resizing dulls the short ones, and a network soon learns to bring them back. */
+function waves(side: number, seed: number): Picture {
+  const draws = new Draws(seed, "waves");
+  const values = new Float32Array(3 * side ** 2).fill(128);
+  for (let wave = 0; wave < 12; wave++) {
+    const [across, down, phase] = [draws.uniform(-1, 1), draws.uniform(-1, 1), draws.uniform(0, 7)];
+    const colour = [draws.uniform(8, 20), draws.uniform(8, 20), draws.uniform(8, 20)];
+    for (let i = 0; i < values.length; i++) {
+      const pixel = Math.floor(i / 3);
+      values[i] += colour[i % 3] * Math.sin(across * (pixel % side) + down * Math.floor(pixel / side) + phase);
     }
   }
-  return { width: side, height: side, rgb, grey: false };
+  return { width: side, height: side, rgb: new Uint8Array(new Uint8ClampedArray(values)), grey: false };
 }
 
 /** Four training pictures and one for validation. */
-export async function discDataset(): Promise<OpenDataset> {
+export async function waveDataset(): Promise<OpenDataset> {
   provideNodeCodec();
   const paths = ["train/a.png", "train/b.png", "train/c.png", "train/d.png", "val/e.png"];
   const files = new Map<string, Uint8Array>();
-  for (const [index, path] of paths.entries()) files.set(path, await encodePicture(discs(48, index), "png"));
+  for (const [index, path] of paths.entries()) files.set(path, await encodePicture(waves(48, index), "png"));
   const sources = [...files].map(([path, bytes]) => ({ path, size: bytes.length, read: async () => bytes }));
-  const dataset = await importDataset("Discs", sources, { work: pictureWork });
+  const dataset = await importDataset("Waves", sources, { work: pictureWork });
   return { dataset, work: pictureWork, read: async (path) => files.get(path) as Uint8Array };
 }
 

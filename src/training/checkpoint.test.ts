@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openTestEngine } from "../testing/engines";
-import { discDataset, memoryContext } from "../testing/runs";
+import { waveDataset, memoryContext } from "../testing/runs";
 import { decodeSafetensors, encodeSafetensors } from "../weights/safetensors";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint";
 import storedResult from "./fixtures/job-result-v1.json";
@@ -22,7 +22,7 @@ test("a checkpoint of version 1 opens whole, and resumes", async () => {
   expect(checkpoint).toMatchObject({ step: 10, best: { step: 10 }, recipe: { steps: 12 } });
 
   const engine = await openTestEngine("wasm");
-  const done = await new Run(checkpoint, memoryContext(engine, await discDataset())).train();
+  const done = await new Run(checkpoint, memoryContext(engine, await waveDataset())).train();
   await engine.dispose();
   expect(done.curves.loss.slice(0, 10)).toEqual(checkpoint.curves.loss);
   expect(done.curves.loss).toHaveLength(12);

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { OutOfMemoryError } from "../compute/engine";
 import { augmentNames, onlyAugments } from "../recipe/augment-choice";
 import { backends, openTestEngine } from "../testing/engines";
-import { discDataset, memoryContext, smallRecipe } from "../testing/runs";
+import { waveDataset, memoryContext, smallRecipe } from "../testing/runs";
 import { smallSettings } from "../testing/small-models";
 import { decodeCheckpoint, isFinished } from "./checkpoint";
 import { modelOf } from "./model-of";
@@ -10,7 +10,7 @@ import { Run } from "./run";
 import { DivergenceError } from "./run-types";
 import { startCheckpoint } from "./start";
 
-const data = await discDataset();
+const data = await waveDataset();
 
 function useEngine(backend) {
   const kit = {

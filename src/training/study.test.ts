@@ -2,14 +2,14 @@ import { afterAll, expect, test } from "vitest";
 import { onlyAugments } from "../recipe/augment-choice";
 import { changeStudy, jobsOf, parseStudy } from "../recipe/study";
 import { openTestEngine } from "../testing/engines";
-import { discDataset, memoryContext, smallRecipe } from "../testing/runs";
+import { waveDataset, memoryContext, smallRecipe } from "../testing/runs";
 import { parseJobResult, runJob } from "./study-job";
 import { reportStudy } from "./study-report";
 import { studyCsv, studyMarkdown } from "./tables";
 
 const engine = await openTestEngine("wasm");
 afterAll(() => engine.dispose());
-const data = await discDataset();
+const data = await waveDataset();
 
 const study = parseStudy({
   base: smallRecipe({ steps: 30, scale: 4, patch: 6 }),
