@@ -7,9 +7,9 @@ import { toDepthOf } from "../image/samples";
 import { psnr } from "../metrics/psnr";
 import { unfoldModel } from "../models/fold";
 import { backends, openTestEngine } from "../testing/engines";
+import { noisePicture } from "../testing/noise-pictures";
 import {
   largestDifference,
-  noisePicture,
   smallModel,
   smallSettings,
   wholePass,

@@ -10,7 +10,6 @@ import { sizesOf } from "../models/analysis";
 import { listParameters, outputsOf } from "../models/parameters";
 import { buildNetwork, makeSpec } from "../models/registry";
 import type { Entry, Model, Settings } from "../models/spec";
-import { Draws } from "../recipe/random";
 import { initialWeights } from "../weights/initial";
 
 export const smallSettings: Record<string, Settings> = {
@@ -35,16 +34,6 @@ export function smallModel(name: string, scale: number, entry: Entry = "nearest"
     if (shape.length === 4) values.set(values.map((value) => 1.5 * value));
   }
   return { spec, weights };
-}
-
-export function noisePicture(width: number, height: number, seed = 1): Picture {
-  const draws = new Draws(seed, "noise");
-  return {
-    width,
-    height,
-    grey: false,
-    rgb: Uint8Array.from({ length: width * height * 3 }, () => draws.integer(256)),
-  };
 }
 
 /** The model as it is stored, with no folding and no tiles. `picture` has the size that its input takes. */

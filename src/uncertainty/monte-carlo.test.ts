@@ -2,9 +2,9 @@ import { afterAll, expect, test } from "vitest";
 import { foldModel } from "../models/fold";
 import { Draws } from "../recipe/random";
 import { backends, openTestEngine } from "../testing/engines";
+import { noisePicture } from "../testing/noise-pictures";
 import {
   largestDifference,
-  noisePicture,
   smallModel,
   smallSettings,
   wholePass,
