@@ -4,6 +4,9 @@ import { groupBy } from "./group-by";
 import { gigabytes, MAX_FILE_BYTES } from "./limits";
 import { isSystemFile } from "./path-hints";
 
+/** What a dataset says about itself is not worth a complaint. */
+const PAPERWORK = /(^|\/)(readme|licen[cs]e|credits|copying)(\.(md|txt))?$/i;
+
 export const mayBePicture = (file: SourceFile): boolean => !isSystemFile(file.path) && !refusalOf(file);
 
 /** The files that may be pictures, in an order that does not depend on how they came. */
@@ -12,7 +15,7 @@ export function sift(files: SourceFile[]): { pictures: SourceFile[]; problems: P
   const pictures: SourceFile[] = [];
   const problems: Problem[] = [];
   for (const [path, [file, ...repeats]] of [...byPath].sort(([a], [b]) => byName(a, b))) {
-    if (isSystemFile(path)) continue;
+    if (isSystemFile(path) || PAPERWORK.test(path)) continue;
     const clashes = repeats.some(({ size }) => size !== file.size);
     const reason = clashes
       ? "Two different files have this path. Rename one's folder or zip."
