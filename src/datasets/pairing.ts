@@ -13,7 +13,7 @@ export class AmbiguousLayoutError extends DatasetError {
   override name = "AmbiguousLayoutError";
 
   constructor(
-    question: string,
+    readonly question: string,
     readonly choices: string[],
   ) {
     super(`${question} Choose the layout ${choices.map((choice) => `"${choice}"`).join(" or ")}.`);

@@ -4,6 +4,8 @@
  */
 export const apis = {
   engine: () => import("./engine-api"),
+  datasets: () => import("./datasets-api"),
+  addOns: () => import("./add-ons-api"),
 };
 
 export type ApiName = keyof typeof apis;

@@ -3,6 +3,7 @@ import simdPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.
 import threadedPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url";
 import type { BackendChoice, Engine } from "../compute/engine";
 import { openEngine } from "../compute/open-engine";
+import { store } from "./shared-store";
 
 const wasmPaths = {
   "tfjs-backend-wasm.wasm": plainPath,
@@ -21,6 +22,6 @@ let opening: Promise<Engine> | undefined;
 
 /** This worker's one engine. When its device is lost, the page replaces the whole worker. */
 export function sharedEngine(): Promise<Engine> {
-  opening ??= openEngine({ choice: chosenBackend(), gpu: navigator.gpu, wasmPaths });
+  opening ??= openEngine({ choice: chosenBackend(), gpu: navigator.gpu, wasmPaths, tuning: store.tuning });
   return opening;
 }

@@ -1,0 +1,77 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import type { ImportRequest, LayoutQuestion, ListedDataset } from "../worker/datasets-api";
+import type { Activity } from "../worker/task";
+import { stayAwake } from "./long-work";
+import { showFailure } from "./toasts";
+import { connect } from "./worker-client";
+
+export type { ListedDataset };
+
+export const datasetsWorker = connect("datasets", "library");
+
+const SAMPLE_NAME = "Sample";
+
+interface DatasetsState {
+  /** The newest first. Unset until the store has answered. */
+  datasets?: ListedDataset[];
+  importing?: Activity & { cancel(): void };
+}
+
+export const useDatasets = create<DatasetsState>(() => ({}));
+
+export async function refreshDatasets(): Promise<ListedDataset[]> {
+  const datasets = await datasetsWorker.list();
+  useDatasets.setState({ datasets });
+  return datasets;
+}
+
+/** The stored datasets, read again whenever the user comes back from another tab. */
+export function useDatasetList(): ListedDataset[] | undefined {
+  useEffect(() => {
+    const refresh = () => refreshDatasets().catch(showFailure);
+    refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, []);
+  return useDatasets((state) => state.datasets);
+}
+
+/** Imports with progress in `useDatasets`. A cancelled import rejects, and leaves nothing behind. */
+export async function runImport(request: ImportRequest): Promise<ListedDataset | LayoutQuestion> {
+  const controller = new AbortController();
+  const onEvent = (progress: Activity) =>
+    useDatasets.setState({ importing: { ...progress, cancel: () => controller.abort() } });
+  onEvent({ activity: "Reading files", done: 0, total: 0 });
+  try {
+    const outcome = await stayAwake(() =>
+      datasetsWorker.importFiles(request, { signal: controller.signal, onEvent }),
+    );
+    await refreshDatasets();
+    return outcome;
+  } finally {
+    useDatasets.setState({ importing: undefined });
+  }
+}
+
+/** The bundled sample as a dataset, imported on first use. */
+export async function importSample(): Promise<ListedDataset> {
+  const stored = (await refreshDatasets()).find(({ name }) => name === SAMPLE_NAME);
+  if (stored) return stored;
+  const response = await fetch("sample/sample.zip").catch(() => undefined);
+  if (!response?.ok) throw new Error("The sample could not be loaded. Check the connection, and try again.");
+  const file = new File([await response.blob()], "sample.zip");
+  const outcome = await runImport({ into: { name: SAMPLE_NAME }, files: [{ path: file.name, file }] });
+  if ("question" in outcome) throw new Error(outcome.question);
+  return outcome;
+}
+
+export async function renameDataset(id: string, name: string): Promise<void> {
+  await datasetsWorker.rename({ id, name });
+  await refreshDatasets();
+}
+
+export async function deleteDataset(id: string): Promise<void> {
+  await datasetsWorker.remove({ id });
+  await refreshDatasets();
+}
