@@ -143,7 +143,17 @@ tiff("deep-grey-profile.tif", widen(grey), widen(to_srgb(grey, MAC_GREY)[..., 0]
 tifffile.imwrite(FOLDER / "float.tif", camera.astype(np.float32))
 tifffile.imwrite(FOLDER / "signed.tif", camera.astype(np.int16))
 
+
+def resized(width, height):
+    """Pillow's bicubic is MATLAB's but for the edges, so the picture is first set among its mirror images."""
+    mirrored = np.pad(grey.astype(np.float32), ((2 * HEIGHT,) * 2, (2 * WIDTH,) * 2), "symmetric")
+    box = (2 * WIDTH, 2 * HEIGHT, 3 * WIDTH, 3 * HEIGHT)
+    values = np.array(Image.fromarray(mirrored).resize((width, height), Image.BICUBIC, box), float)
+    return dict(width=width, height=height, values=values.round(3).ravel().tolist())
+
+
 compressed = io.BytesIO()
 colour.save(compressed, "JPEG", quality=30)
 results = dict(files=expected, jpegAt30=np.array(Image.open(compressed)).ravel().tolist())
+results["resized"] = [resized(*size) for size in [(14, 10), (3, 2), (2, 9), (1, 1)]]
 (FOLDER / "expected.json").write_text(json.dumps(results, separators=(",", ":")) + "\n")
