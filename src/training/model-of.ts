@@ -1,10 +1,13 @@
 import { stagesOf } from "../recipe/stages";
 import type { ModelFile } from "../weights/model-file";
-import type { Checkpoint } from "./checkpoint";
+import type { Checkpoint, RunSummary } from "./checkpoint";
+
+export const scoresOf = ({ final }: RunSummary, which: "last" | "best") =>
+  final && { ...final[which], baselinePsnr: final.baseline.psnr, protocol: final.protocol };
 
 /** The model as it now stands, or as it was at the top of the validation curve. */
 export function modelOf(checkpoint: Checkpoint, which: "last" | "best"): ModelFile {
-  const { recipe, spec, dataset, sameSize, best, bestWeights, final, calibration } = checkpoint;
+  const { recipe, spec, dataset, sameSize, best, bestWeights, calibration } = checkpoint;
   const last = { step: checkpoint.step, weights: checkpoint.averageWeights ?? checkpoint.weights };
   const { step, weights } =
     which === "best" && best && bestWeights ? { ...best, weights: bestWeights } : last;
@@ -17,7 +20,7 @@ export function modelOf(checkpoint: Checkpoint, which: "last" | "best"): ModelFi
       dataset,
       sameSize,
       trainedWithDropout: stagesOf(recipe).some((stage) => stage.dropout),
-      scores: final && { ...final[which], baselinePsnr: final.baseline.psnr, protocol: final.protocol },
+      scores: scoresOf(checkpoint, which),
     },
     calibration: step === last.step ? calibration : undefined,
   };

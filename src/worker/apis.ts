@@ -4,6 +4,7 @@
  */
 export const apis = {
   engine: () => import("./engine-api"),
+  models: () => import("./models-api"),
   datasets: () => import("./datasets-api"),
   addOns: () => import("./add-ons-api"),
 };
