@@ -34,7 +34,8 @@ function waves(side: number, seed: number): Picture {
     const colour = [draws.uniform(8, 20), draws.uniform(8, 20), draws.uniform(8, 20)];
     for (let i = 0; i < values.length; i++) {
       const pixel = Math.floor(i / 3);
-      values[i] += colour[i % 3] * Math.sin(across * (pixel % side) + down * Math.floor(pixel / side) + phase);
+      values[i] +=
+        colour[i % 3] * Math.sin(across * (pixel % side) + down * Math.floor(pixel / side) + phase);
     }
   }
   return { width: side, height: side, rgb: new Uint8Array(new Uint8ClampedArray(values)), grey: false };

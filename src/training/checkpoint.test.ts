@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openTestEngine } from "../testing/engines";
-import { waveDataset, memoryContext } from "../testing/runs";
+import { memoryContext, waveDataset } from "../testing/runs";
 import { decodeSafetensors, encodeSafetensors } from "../weights/safetensors";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint";
 import storedResult from "./fixtures/job-result-v1.json";

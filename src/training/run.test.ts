@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { OutOfMemoryError } from "../compute/engine";
 import { augmentNames, onlyAugments } from "../recipe/augment-choice";
 import { backends, openTestEngine } from "../testing/engines";
-import { waveDataset, memoryContext, smallRecipe } from "../testing/runs";
+import { memoryContext, smallRecipe, waveDataset } from "../testing/runs";
 import { smallSettings } from "../testing/small-models";
 import { decodeCheckpoint, isFinished } from "./checkpoint";
 import { modelOf } from "./model-of";
@@ -100,7 +100,7 @@ describe("a run", () => {
   const kit = useEngine("wasm");
 
   test.each(Object.keys(smallSettings))("of %s learns", async (model) => {
-    const recipe = smallRecipe({ model, steps: 40, batch: 2, patch: 6 });
+    const recipe = smallRecipe({ model, steps: 40, batch: 1, patch: 12 });
     const { curves } = await kit.open(recipe).train({ everyValidation: true });
     expect(curves.validation.at(-1).psnr).toBeGreaterThan(curves.validation[0].psnr);
   });

@@ -2,7 +2,7 @@ import { afterAll, expect, test } from "vitest";
 import { onlyAugments } from "../recipe/augment-choice";
 import { changeStudy, jobsOf, parseStudy } from "../recipe/study";
 import { openTestEngine } from "../testing/engines";
-import { waveDataset, memoryContext, smallRecipe } from "../testing/runs";
+import { memoryContext, smallRecipe, waveDataset } from "../testing/runs";
 import { parseJobResult, runJob } from "./study-job";
 import { reportStudy } from "./study-report";
 import { studyCsv, studyMarkdown } from "./tables";
@@ -12,7 +12,7 @@ afterAll(() => engine.dispose());
 const data = await waveDataset();
 
 const study = parseStudy({
-  base: smallRecipe({ steps: 30, scale: 4, patch: 6 }),
+  base: smallRecipe({ steps: 60, scale: 4, patch: 6 }),
   seeds: 3,
   arms: [
     { name: "Plain" },
@@ -52,13 +52,13 @@ test("each test has its own input and protocol, and seeds spread the curves", ()
   expect(plain.map(({ protocol }) => protocol)).toEqual(["Y, border 4", "Y, border 4", "Y, border 2"]);
   expect(new Set(plain.map(({ last }) => last.mean)).size).toBe(3);
   const { points } = report.curves[0];
-  expect(points.map(({ step }) => step)).toEqual([10, 20, 30]);
+  expect(points.map(({ step }) => step)).toEqual([10, 20, 30, 40, 50, 60]);
   expect(points[0].lowest).toBeLessThan(points[0].highest);
 });
 
 test("one seed gives no verdict, and another study's results are refused", () => {
   expect(row("Frozen", reportStudy(study, results.slice(0, 4))).last.verdict).toBe("too few seeds");
-  expect(() => reportStudy(changeStudy(study, { steps: 31 }), results)).toThrow(/another recipe/);
+  expect(() => reportStudy(changeStudy(study, { steps: 61 }), results)).toThrow(/another recipe/);
   expect(() => parseJobResult({ ...results[0], version: 2 })).toThrow(/Update SR Studio/);
 });
 
