@@ -2,21 +2,14 @@ import { AlphaAction, ColorType, type IMagickImage, MagickColors } from "@imagem
 import { encode as encodePng } from "fast-png";
 import type { OutputFormat } from "./codec";
 import { decode } from "./decode";
-import { MAX_SIDE, PictureError } from "./formats";
+import { checkWritable } from "./formats";
 import { importRaster, withImage } from "./magick";
 import type { Picture } from "./picture";
 import { toEightBits, toRaster } from "./samples";
 
-const longestSide = { jpeg: MAX_SIDE, webp: 16_383 };
-
 export function encode(picture: Picture, format: OutputFormat, quality: number): Uint8Array {
   if (format === "png") return writePng(picture);
-  if (Math.max(picture.width, picture.height) > longestSide[format]) {
-    throw new PictureError(
-      `${format.toUpperCase()} holds at most ${longestSide[format]} pixels on a side, ` +
-        `and the picture is ${picture.width}×${picture.height}. Save it as PNG.`,
-    );
-  }
+  checkWritable(picture, format);
   return format === "jpeg" ? writeJpeg(picture, quality, "1x1") : writeWebp(picture, quality);
 }
 

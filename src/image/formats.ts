@@ -1,5 +1,6 @@
 // The picture formats that we read, how each is recognised, and the limits on a picture's size.
 
+import type { OutputFormat } from "./codec";
 import type { Size } from "./picture";
 
 /** Lower case, without the dot. A file's contents decide its format; its name only says that it may be a picture. */
@@ -58,5 +59,16 @@ export function checkSize({ width, height }: Size): void {
   throw new PictureError(
     `The picture has too many pixels: ${width}×${height}, and the limit is ${MAX_PIXELS / 1e6} megapixels ` +
       `and ${MAX_SIDE} on a side. Cut it into parts.`,
+  );
+}
+
+const longestSide = { png: Number.POSITIVE_INFINITY, jpeg: MAX_SIDE, webp: 16_383 };
+
+/** For use before the work of making a picture, too. */
+export function checkWritable({ width, height }: Size, format: OutputFormat): void {
+  if (Math.max(width, height) <= longestSide[format]) return;
+  throw new PictureError(
+    `${format.toUpperCase()} holds at most ${longestSide[format]} pixels on a side, ` +
+      `and the picture is ${width}×${height}. Save it as PNG.`,
   );
 }
