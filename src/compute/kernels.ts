@@ -26,7 +26,7 @@ export interface StridedView {
   offset?: number;
 }
 
-/** Terms to add up over rows. `shape` is [], [channels] or [n, 1, 1, channels]. */
+/** Terms to add up over rows. `shape` is [], [channels], [n, 1, 1, channels] or [n, 1, 1]. */
 export interface Sums {
   terms: readonly Term[];
   shape: readonly number[];
@@ -41,7 +41,7 @@ export interface Product {
   plus?: { beta: number; addend: Tensor3D };
 }
 
-/** Equal matrices that lie in a device array. */
+/** Equal matrices that lie in a device array, at rising offsets. */
 export interface Matrices {
   array: DeviceArray;
   offsets: readonly number[];
@@ -58,16 +58,15 @@ export interface Kernels {
   filterGradient(x: Tensor4D, dy: Tensor4D, geometry: Geometry): Tensor4D;
   /** The terms' values, then the sums. */
   map(terms: readonly Term[], sums?: Sums): Tensor[];
-  /** Replaces whole arrays at once. The terms may read them. */
-  assign(targets: ReadonlyMap<DeviceArray, Term>): void;
+  /** Overwrites the arrays from `offset` on, all at once. The terms may read those same parts. */
+  assign(targets: ReadonlyMap<DeviceArray, Term>, offset: number): void;
   gather(x: Tensor, view: StridedView): Tensor;
   /** Along the channels. */
   concat(parts: readonly Tensor4D[]): Tensor4D;
   /** Zeroes the elements whose hash of (seed, salt, index) falls under `rate`, and scales up the rest. */
   dropout(x: Tensor, seed: Tensor, salt: number, rate: number): Tensor;
   multiply(product: Product): Tensor3D;
-  /** Each matrix over (its Frobenius norm + `epsilon`), as one batch. */
-  loadNormalised(matrices: Matrices, epsilon: number): Tensor3D;
+  loadMatrices(matrices: Matrices): Tensor3D;
   storeMatrices(matrices: Matrices, batch: Tensor3D): void;
 }
 

@@ -53,20 +53,17 @@ export function globalMean(x: tf.Tensor4D): tf.Tensor4D {
 export function maxPool(x: tf.Tensor4D, kernel: number, stride: number, roundUp: boolean): tf.Tensor4D {
   const covered = (side: number) => (roundUp ? kernel + stride * Math.ceil((side - kernel) / stride) : side);
   const sides = [covered(x.shape[1]), covered(x.shape[2])];
-  const gradient = (dy: tf.Tensor4D, saved: tf.Tensor4D) => {
-    // tfjs's WASM kernel finds only positive maxima, so it is shown values that are all above zero.
-    const input = growTo(compute(term(saved).sub(tf.min(saved)).add(1e-30)), 1, sides);
-    const window = { filterSize: kernel, strides: stride, pad: "valid" };
-    const dx = tf.engine().runKernel(tf.MaxPoolGrad, { dy, input, output: dy }, window) as tf.Tensor4D;
-    return tf.slice(dx, 0, x.shape);
-  };
+  const window = { filterSize: kernel, strides: stride, pad: "valid" };
+  const gradient = (dy: tf.Tensor4D, input: tf.Tensor4D) =>
+    tf.engine().runKernel(tf.MaxPoolGrad, { dy, input, output: dy }, window) as tf.Tensor4D;
   return differentiable(
     { x },
     (save) => {
-      save([x]);
-      return tf.maxPool(growTo(x, 1, sides, LOWEST_FLOAT), kernel, stride, "valid");
+      const padded = growTo(x, 1, sides, LOWEST_FLOAT);
+      save([padded]);
+      return tf.maxPool(padded, kernel, stride, "valid");
     },
-    (dy, [saved]) => ({ x: () => gradient(dy, saved) }),
+    (dy, [padded]) => ({ x: () => tf.slice(gradient(dy, padded), [0, 0, 0, 0], x.shape) }),
   );
 }
 

@@ -26,6 +26,8 @@ export interface StepSettings {
 
 const ADAM_EPSILON = 1e-8;
 const MUON_MOMENTUM = 0.9;
+/** The floats that one kernel updates. A large network's whole array is more than some GPUs can bind. */
+const SPAN = 2 ** 24;
 
 /** Adam, Muon and the moving average, each as a few kernels over all of a network's parameters at once. */
 export class Optimizer {
@@ -57,8 +59,9 @@ export class Optimizer {
     for (const { shape, offset } of weights.slots.filter(({ name }) => options.muon.includes(name))) {
       flags.fill(1, offset / ALIGNMENT, Math.ceil((offset + sizeOf(shape)) / ALIGNMENT));
       const [rows, columns] = [sizeOf(shape.slice(1)), shape[0]];
-      const offsets = [...(groups.get(`${rows}×${columns}`)?.offsets ?? []), offset];
-      groups.set(`${rows}×${columns}`, { array: this.gradient, offsets, rows, columns });
+      const key = [rows, columns, Math.floor(offset / SPAN)].join();
+      const offsets = [...(groups.get(key)?.offsets ?? []), offset];
+      groups.set(key, { array: this.gradient, offsets, rows, columns });
     }
     this.muonGroups = [...groups.values()];
     this.movedByMuon = engine.allocate(flags.length);
@@ -82,13 +85,13 @@ export class Optimizer {
 
   /** Inside a program: moves the weights. It uses up the gradient. */
   update(): void {
-    if (this.muonGroups.length > 0) this.turnGradientIntoMuonDirection();
-    this.moveWeights();
-    const { ema } = this.state;
-    if (!ema) return;
-    const average = this.load(ema);
-    const lag = this.load(this.weights.array).sub(average);
-    kernels().assign(new Map([[ema, average.add(lag.mul(1 - this.options.ema))]]));
+    const spans = Array.from({ length: Math.ceil(this.gradient.length / SPAN) }, (_, span) => span * SPAN);
+    if (this.muonGroups.length > 0) for (const offset of spans) this.applyMuonMomentum(offset);
+    for (const group of this.muonGroups) orthogonalise(group);
+    for (const offset of spans) {
+      this.moveWeights(offset);
+      if (this.state.ema) this.moveAverage(this.state.ema, offset);
+    }
   }
 
   /** Call it before each run of a program that updates. */
@@ -124,54 +127,63 @@ export class Optimizer {
       array.dispose();
   }
 
-  private turnGradientIntoMuonDirection(): void {
-    const isMuon = this.loadMuonFlags();
-    const gradient = this.loadClippedGradient();
-    const before = this.load(this.state.moment1);
+  /** Leaves Nesterov's update in the gradient of Muon's filters. */
+  private applyMuonMomentum(offset: number): void {
+    const isMuon = this.loadMuonFlags(offset);
+    const gradient = this.loadClippedGradient(offset);
+    const before = this.load(this.state.moment1, offset);
     const momentum = before.mul(MUON_MOMENTUM).add(gradient);
     const nesterov = momentum.mul(MUON_MOMENTUM).add(gradient);
-    kernels().assign(
-      new Map([
-        [this.state.moment1, isMuon.choose(momentum, before)],
-        [this.gradient, isMuon.choose(nesterov, gradient)],
-      ]),
-    );
-    for (const group of this.muonGroups) orthogonalise(group);
+    const targets = new Map([
+      [this.state.moment1, isMuon.choose(momentum, before)],
+      [this.gradient, isMuon.choose(nesterov, gradient)],
+    ]);
+    kernels().assign(targets, offset);
   }
 
-  private moveWeights(): void {
+  private moveWeights(offset: number): void {
     const { beta1, beta2 } = this.options;
     const [adamRate, correction2, muonRate] = [0, 1, 2].map((index) =>
       this.scalars.load([], index * ALIGNMENT),
     );
-    const isMuon = this.muonGroups.length > 0 ? this.loadMuonFlags() : undefined;
+    const isMuon = this.muonGroups.length > 0 ? this.loadMuonFlags(offset) : undefined;
     const either = (muon: Term, adam: Term) => isMuon?.choose(muon, adam) ?? adam;
 
     // With Muon the gradient is clipped already, and holds Muon's direction for its filters.
-    const gradient = isMuon ? this.load(this.gradient) : this.loadClippedGradient();
-    const [before1, before2] = [this.load(this.state.moment1), this.load(this.state.moment2)];
+    const gradient = isMuon ? this.load(this.gradient, offset) : this.loadClippedGradient(offset);
+    const [before1, before2] = [this.load(this.state.moment1, offset), this.load(this.state.moment2, offset)];
     const moment1 = before1.mul(beta1).add(gradient.mul(1 - beta1));
     const moment2 = before2.mul(beta2).add(gradient.mul(gradient).mul(1 - beta2));
     const adamMove = moment1.mul(adamRate).div(moment2.mul(correction2).sqrt().add(ADAM_EPSILON));
-    kernels().assign(
-      new Map([
-        [this.state.moment1, either(before1, moment1)],
-        [this.state.moment2, either(before2, moment2)],
-        [this.weights.array, this.load(this.weights.array).sub(either(gradient.mul(muonRate), adamMove))],
-      ]),
-    );
+    const move = either(gradient.mul(muonRate), adamMove);
+    const targets = new Map([
+      [this.state.moment1, either(before1, moment1)],
+      [this.state.moment2, either(before2, moment2)],
+      [this.weights.array, this.load(this.weights.array, offset).sub(move)],
+    ]);
+    kernels().assign(targets, offset);
   }
 
-  private loadClippedGradient(): Term {
-    const gradient = this.load(this.gradient);
+  private moveAverage(ema: DeviceArray, offset: number): void {
+    const average = this.load(ema, offset);
+    const lag = this.load(this.weights.array, offset).sub(average);
+    kernels().assign(new Map([[ema, average.add(lag.mul(1 - this.options.ema))]]), offset);
+  }
+
+  private loadClippedGradient(offset: number): Term {
+    const gradient = this.load(this.gradient, offset);
     return this.options.clip > 0 ? gradient.clip(this.options.clip) : gradient;
   }
 
-  private loadMuonFlags(): Term {
-    return term(this.movedByMuon.load([this.movedByMuon.length, 1]));
+  private loadMuonFlags(offset: number): Term {
+    return term(this.movedByMuon.load([this.rowsFrom(offset), 1], offset / ALIGNMENT));
   }
 
-  private load(array: DeviceArray): Term {
-    return term(array.load([array.length / ALIGNMENT, ALIGNMENT]));
+  private load(array: DeviceArray, offset: number): Term {
+    return term(array.load([this.rowsFrom(offset), ALIGNMENT], offset));
+  }
+
+  private rowsFrom(offset: number): number {
+    return Math.min(SPAN, this.gradient.length - offset) / ALIGNMENT;
   }
 }

@@ -27,7 +27,10 @@ function byGroup(
 
 function activate(sum: tf.Tensor4D, slope: Finish["slope"]): tf.Tensor4D {
   if (slope === undefined) return sum;
-  return tf.prelu(sum, typeof slope === "number" ? tf.fill([sum.shape[3]], slope) : slope);
+  return tf.prelu(
+    sum,
+    typeof slope === "number" ? tf.fill<tf.Rank.R1>([sum.shape[3]], slope) : slope,
+  ) as tf.Tensor4D;
 }
 
 function convolve(x: tf.Tensor4D, filter: tf.Tensor4D, geometry: Geometry, finish: Finish, keepSum: boolean) {

@@ -5,6 +5,7 @@ import { type DeviceArray, type Engine, OutOfMemoryError } from "../engine";
 import { provideKernels } from "../kernels";
 import { blank, valuesOf } from "./heap";
 import { wasmKernels } from "./kernels";
+import { maxPoolGradient } from "./loops";
 
 /** The folder of tfjs's three binaries, or the address of each by its file name. */
 export type WasmPaths = Parameters<typeof setWasmPaths>[0];
@@ -47,6 +48,11 @@ class HostArray implements DeviceArray {
   }
 }
 
+function replaceKernel(kernelName: string, kernelFunc: tf.KernelFunc): void {
+  tf.unregisterKernel(kernelName, "wasm");
+  tf.registerKernel({ kernelName, backendName: "wasm", kernelFunc });
+}
+
 let started: Promise<void> | undefined;
 
 async function start(paths?: WasmPaths): Promise<void> {
@@ -60,20 +66,22 @@ async function start(paths?: WasmPaths): Promise<void> {
 
   // The tape clones every tensor that it saves, and tfjs's clone is a copy on this backend.
   const backend = tf.backend() as BackendWasm;
-  tf.unregisterKernel(tf.Identity, "wasm");
-  tf.registerKernel({
-    kernelName: tf.Identity,
-    backendName: "wasm",
-    kernelFunc: ({ inputs }) => {
-      const { dataId, shape, dtype } = inputs.x as tf.TensorInfo;
-      backend.incRef(dataId);
-      return { dataId, shape, dtype };
-    },
+  replaceKernel(tf.Identity, ({ inputs }) => {
+    const { dataId, shape, dtype } = inputs.x as tf.TensorInfo;
+    backend.incRef(dataId);
+    return { dataId, shape, dtype };
+  });
+
+  // tfjs's own finds a window's maximum only if it is positive.
+  replaceKernel(tf.MaxPoolGrad, ({ inputs, attrs }) => {
+    const { filterSize, strides } = attrs as { filterSize: number; strides: number };
+    return maxPoolGradient(inputs.input as tf.Tensor4D, inputs.dy as tf.Tensor4D, filterSize, strides);
   });
 
   // On a full heap tfjs would go on and write at address 0.
-  const { _malloc } = backend.wasm;
-  backend.wasm._malloc = (bytes) => {
+  const heap = backend.wasm as unknown as { _malloc(bytes: number): number };
+  const { _malloc } = heap;
+  heap._malloc = (bytes) => {
     const address = _malloc(bytes);
     if (address === 0 || bytes >= 2 ** 32) {
       throw new OutOfMemoryError(

@@ -35,9 +35,9 @@ export const wasmKernels: Kernels = {
   concat,
   dropout,
 
-  assign(targets) {
+  assign(targets, offset) {
     const values = map([...targets.values()]);
-    for (const [index, array] of [...targets.keys()].entries()) array.store(values[index]);
+    for (const [index, array] of [...targets.keys()].entries()) array.store(values[index], offset);
     tf.dispose(values);
   },
 
@@ -50,12 +50,8 @@ export const wasmKernels: Kernels = {
       return (plus ? tf.add(product, tf.mul(plus.addend, plus.beta)) : product) as tf.Tensor3D;
     }),
 
-  loadNormalised({ array, offsets, rows, columns }, epsilon) {
-    const matrices = offsets.map((offset) => array.load([rows, columns], offset));
-    return tf.stack(
-      matrices.map((matrix) => tf.div(matrix, tf.add(tf.norm(matrix), epsilon))),
-    ) as tf.Tensor3D;
-  },
+  loadMatrices: ({ array, offsets, rows, columns }) =>
+    tf.stack(offsets.map((offset) => array.load([rows, columns], offset))) as tf.Tensor3D,
 
   storeMatrices({ array, offsets, rows, columns }, batch) {
     const size = rows * columns;

@@ -56,6 +56,29 @@ export function sumRows(x: tf.Tensor, shape: readonly number[]): tf.Tensor {
   return result;
 }
 
+/** Without padding. The first of equal maxima takes the gradient, as in PyTorch. */
+export function maxPoolGradient(x: tf.Tensor4D, dy: tf.Tensor4D, kernel: number, stride: number): tf.Tensor {
+  const result = blank(x.shape);
+  const [source, gradient, target] = [valuesOf(x), valuesOf(dy), valuesOf(result).fill(0)];
+  const [[, height, width, channels], [n, rows, columns]] = [x.shape, dy.shape];
+  const window = Array.from(
+    { length: kernel ** 2 },
+    (_, tap) => (Math.floor(tap / kernel) * width + (tap % kernel)) * channels,
+  );
+  for (let line = 0, next = 0; line < n * rows; line++) {
+    const top = Math.floor(line / rows) * height + (line % rows) * stride;
+    for (let column = 0; column < columns; column++) {
+      const corner = (top * width + column * stride) * channels;
+      for (let first = corner; first < corner + channels; first++) {
+        let best = first;
+        for (const step of window) if (source[first + step] > source[best]) best = first + step;
+        target[best] += gradient[next++];
+      }
+    }
+  }
+  return result;
+}
+
 function hash(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), HASH_MULTIPLIERS[0]);
   bits = Math.imul(bits ^ (bits >>> 15), HASH_MULTIPLIERS[1]);

@@ -1,0 +1,101 @@
+import type { CompileOptions, KernelChoices, TuningStore } from "../engine";
+import type { Device } from "./device";
+import type { Problem } from "./problems";
+import { tilings } from "./shaders/gemm";
+import { Trial } from "./trial";
+import type { Method, TilingName, Variant } from "./variants";
+
+/** Raise it when a variant changes, so that stored choices are checked and timed again. */
+const KERNELS_VERSION = 1;
+/** Once a program has taken this long to tune, its other problems get the first variant that is correct. */
+const TIMING_BUDGET_MILLISECONDS = 6000;
+/** Below these sizes Winograd's transforms and extra dispatches cost more than they save. */
+const WINOGRAD_FROM = { channels: 32, tiles: 32 };
+
+const TILINGS: Record<"hardware" | "software", TilingName[]> = {
+  hardware: ["staged", "stagedLarge", "narrow"],
+  software: ["wide", "narrow"],
+};
+
+/**
+ * Chooses a variant for each problem: the fastest that computes it correctly on this adapter. On a software
+ * adapter, timing takes long and mostly measures other programs, so the first correct variant is taken.
+ */
+export class Tuner {
+  private constructor(
+    private readonly device: Device,
+    private readonly hardware: boolean,
+    private readonly known: KernelChoices,
+    private readonly remember: () => Promise<void> | undefined,
+  ) {}
+
+  static async open(device: Device, adapter: string, hardware: boolean, store?: TuningStore): Promise<Tuner> {
+    const key = `${adapter}, kernels ${KERNELS_VERSION}`;
+    const known = { ...(await store?.load(key)) };
+    return new Tuner(device, hardware, known, () => store?.save(key, { ...known }));
+  }
+
+  /** The likeliest to be fastest first. */
+  candidates(problem: Problem): Variant[] {
+    const { winograd } = problem;
+    const pays =
+      winograd && winograd.fewestChannels >= WINOGRAD_FROM.channels && winograd.tiles >= WINOGRAD_FROM.tiles;
+    const methods: Method[] = ["direct"];
+    if (pays && this.canRun("winograd/wide", problem))
+      methods[this.hardware ? "push" : "unshift"]("winograd");
+    const names = TILINGS[this.hardware ? "hardware" : "software"];
+    return methods.flatMap((method) => names.map((name) => `${method}/${name}` as const));
+  }
+
+  /** The choice that `choices` or this adapter has for a problem. It is then entered in `choices`. */
+  recall(problem: Problem, choices: KernelChoices = {}): Variant | undefined {
+    const key = this.keyOf(problem);
+    const variant = [choices[key], this.known[key]].find((name) => this.canRun(name, problem));
+    if (variant) choices[key] = variant;
+    return variant;
+  }
+
+  async tune(problems: readonly Problem[], onTuning: CompileOptions["onTuning"]): Promise<void> {
+    const distinct = new Map(problems.map((problem) => [this.keyOf(problem), problem]));
+    const deadline = performance.now() + TIMING_BUDGET_MILLISECONDS;
+    for (const [done, [key, problem]] of [...distinct].entries()) {
+      onTuning?.(done, distinct.size);
+      this.known[key] = await this.choose(problem, this.hardware && performance.now() < deadline);
+    }
+    onTuning?.(distinct.size, distinct.size);
+    await this.remember();
+  }
+
+  private async choose(problem: Problem, timed: boolean): Promise<Variant> {
+    const trial = new Trial(this.device, problem);
+    const candidates = this.candidates(problem);
+    let best: { variant: Variant; time: number } | undefined;
+    try {
+      if (timed) await trial.precompile(candidates);
+      for (const variant of candidates) {
+        if (!(await trial.isCorrect(variant))) continue;
+        if (!timed) return variant;
+        const time = await trial.milliseconds(variant);
+        if (!best || time < best.time) best = { variant, time };
+      }
+    } finally {
+      trial.dispose();
+    }
+    if (best) return best.variant;
+    throw new Error(
+      `No kernel computes "${problem.key}" correctly on this GPU. Update its driver, or use the wasm backend.`,
+    );
+  }
+
+  /** A problem too large for Winograd's buffers must not overrule the choice for one that is a little smaller. */
+  private keyOf(problem: Problem): string {
+    return problem.winograd && !this.canRun("winograd/wide", problem) ? `${problem.key} large` : problem.key;
+  }
+
+  private canRun(name: string | undefined, { winograd }: Problem): name is Variant {
+    const [method, tiling] = name?.split("/") ?? [];
+    const fits =
+      winograd !== undefined && winograd.largestBytes <= this.device.gpu.limits.maxStorageBufferBindingSize;
+    return Object.hasOwn(tilings, tiling) && (method === "direct" || (method === "winograd" && fits));
+  }
+}
