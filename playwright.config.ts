@@ -26,9 +26,19 @@ export default defineConfig({
     baseURL: `http://localhost:${port}/studio/`,
     viewport: { width: 1280, height: 720 },
     actionTimeout: 90_000,
+    // Each test has a fresh profile, and would fill the offline cache again.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
-    // The flag offers a software adapter where there is no GPU.
-    launchOptions: { executablePath, args: ["--enable-unsafe-webgpu"] },
+    launchOptions: {
+      executablePath,
+      args: [
+        // A software adapter where there is no GPU.
+        "--enable-unsafe-webgpu",
+        // A name for this machine that, unlike localhost, counts as plain HTTP.
+        "--host-resolver-rules=MAP studio.test 127.0.0.1",
+        "--no-proxy-server",
+      ],
+    },
   },
   // The production build, under a sub-path.
   webServer: {

@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 
 const policy = [
   "default-src 'self'",
@@ -20,9 +21,31 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** The page registers the service worker and chooses when an update starts: see src/state/offline.ts. */
+const offlineApp = VitePWA({
+  injectRegister: false,
+  manifest: {
+    name: "SR Studio",
+    short_name: "SR Studio",
+    lang: "en-GB",
+    theme_color: "#4f46e5",
+    background_color: "#f5f5f6",
+    icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
+  },
+  workbox: {
+    globPatterns: ["**/*"],
+    globIgnores: ["icon.svg", "manifest.webmanifest"], // The plugin adds these itself.
+    maximumFileSizeToCacheInBytes: 32e6, // The codec is one file of 15 MB.
+    ignoreURLParametersMatching: [/./],
+    navigateFallback: null,
+    clientsClaim: true,
+    inlineWorkboxRuntime: true,
+  },
+});
+
 export default defineConfig({
   base: "./",
-  plugins: [react(), contentSecurityPolicy],
+  plugins: [react(), contentSecurityPolicy, offlineApp],
   build: { outDir: "dist/studio", target: "es2023", assetsInlineLimit: 0 },
   worker: {
     format: "es",

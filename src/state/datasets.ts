@@ -3,6 +3,7 @@ import { create } from "zustand";
 import type { ImportRequest, LayoutQuestion, ListedDataset } from "../worker/datasets-api";
 import type { Activity } from "../worker/task";
 import { stayAwake } from "./long-work";
+import { askToPersist } from "./storage-use";
 import { showFailure } from "./toasts";
 import { connect } from "./worker-client";
 
@@ -48,6 +49,7 @@ export async function runImport(request: ImportRequest): Promise<ListedDataset |
       datasetsWorker.importFiles(request, { signal: controller.signal, onEvent }),
     );
     await refreshDatasets();
+    askToPersist().catch(showFailure);
     return outcome;
   } finally {
     useDatasets.setState({ importing: undefined });

@@ -4,6 +4,7 @@ import "./base.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { describeEngine } from "../state/engine";
+import { workOffline } from "../state/offline";
 import { Shell } from "./shell/shell";
 
 createRoot(document.getElementById("studio") as HTMLElement).render(
@@ -13,3 +14,4 @@ createRoot(document.getElementById("studio") as HTMLElement).render(
 );
 
 describeEngine();
+if (import.meta.env.PROD) workOffline();

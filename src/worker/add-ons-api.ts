@@ -4,15 +4,18 @@ import type { Activity, Task } from "./task";
 
 export type ListedAddOn = AddOn & { kept: boolean };
 
+const MAX_ADD_ON_BYTES = 1.1 * Math.max(...addOns.map(({ bytes }) => bytes));
+
 export async function list(): Promise<ListedAddOn[]> {
   const kept = await store.addOns.list();
   return addOns.map((addOn) => ({ ...addOn, kept: kept.includes(addOn.id) }));
 }
 
-/** Keeps the file if it is an add-on, and says which. */
+/** Keeps the file if it is an add-on, and says which. A file that cannot be read as weights is none. */
 export async function keep({ file }: { file: File }): Promise<AddOn | undefined> {
+  if (file.size > MAX_ADD_ON_BYTES) return undefined;
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const id = await identifyAddOn(file.name, bytes);
+  const id = await identifyAddOn(file.name, bytes).catch(() => undefined);
   if (!id) return undefined;
   await store.addOns.add(id, bytes);
   return addOnOf(id);

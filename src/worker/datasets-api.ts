@@ -79,14 +79,16 @@ export async function thumbnail({ id, path }: { id: string; path: string }): Pro
   return (await shown.opening).thumbnail(path);
 }
 
-/** The names of the runs and studies that train or validate on a dataset. */
-export async function dependants({ id }: { id: string }): Promise<Record<"runs" | "studies", string[]>> {
-  const [runs, studies] = [await store.runs.list(), await store.studies.list()].map((all) =>
+/** The runs and studies that train or validate on a dataset. */
+export async function dependants(dataset: {
+  id: string;
+}): Promise<{ id: string; name: string; kind: string }[]> {
+  const lists = { run: await store.runs.list(), study: await store.studies.list() };
+  return Object.entries(lists).flatMap(([kind, all]) =>
     all
-      .filter(({ datasetId, validationId }) => datasetId === id || validationId === id)
-      .map(({ name }) => name),
+      .filter(({ datasetId, validationId }) => [datasetId, validationId].includes(dataset.id))
+      .map(({ id, name }) => ({ id, name, kind })),
   );
-  return { runs, studies };
 }
 
 export const rename = ({ id, name }: { id: string; name: string }): Promise<void> =>

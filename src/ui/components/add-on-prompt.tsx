@@ -17,7 +17,8 @@ interface Props {
 
 async function keepAll(files: PickedFile[]) {
   for (const { file } of files) {
-    if (!(await keepAddOn(file))) notify(`${file.name} is not an add-on. Choose the linked file.`, "error");
+    if (!(await keepAddOn(file)))
+      notify(`${file.name} is damaged, or is not an add-on. Choose the linked file.`, "error");
   }
 }
 

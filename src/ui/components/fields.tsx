@@ -5,7 +5,7 @@ import { Input, Label, NumberField, Text, TextField } from "react-aria-component
 interface FieldProps<Value> {
   label: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   /** A sentence under the control. */
   hint?: ReactNode;
   isDisabled?: boolean;

@@ -14,7 +14,7 @@ import type { Option } from "./fields";
 
 interface ControlProps<Value> {
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   isDisabled?: boolean;
 }
 

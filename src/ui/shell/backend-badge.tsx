@@ -1,4 +1,6 @@
 import { useEngine } from "../../state/engine";
+import { hrefOf, useRoute } from "../../state/route";
+import { Notice } from "../components/notice";
 import { Explanation } from "../components/term";
 
 const backendTitles = { webgpu: "WebGPU", wasm: "WASM" };
@@ -22,5 +24,22 @@ export function BackendBadge() {
       </span>
       {(info?.fallbackReason || error) && <span className="backend-why">Why?</span>}
     </Explanation>
+  );
+}
+
+/** Nothing can train or upscale, which is too much to leave to a badge. */
+export function BackendFailure() {
+  const error = useEngine((engine) => engine.error);
+  const { screen, detail } = useRoute();
+  if (!error) return null;
+  const remedy = (
+    <a className="button" href={`?backend=wasm${hrefOf(screen, detail)}`}>
+      Use the processor
+    </a>
+  );
+  return (
+    <Notice tone="error" actions={remedy}>
+      {error}
+    </Notice>
   );
 }

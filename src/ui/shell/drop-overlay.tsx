@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { receiveFiles } from "../../state/drop";
 import { showFailure } from "../../state/toasts";
+import { Progress } from "../components/progress";
 import { filesOf } from "./dropped-files";
 
 const destinations = [
@@ -14,6 +15,7 @@ const destinations = [
 export function DropOverlay() {
   // Each element that a drag crosses sends its own enter and leave.
   const [depth, setDepth] = useState(0);
+  const [reading, setReading] = useState(0);
 
   useEffect(() => {
     const listening = new AbortController();
@@ -33,7 +35,11 @@ export function DropOverlay() {
       );
     const take = (transfer: DataTransfer) => {
       setDepth(0);
-      filesOf(transfer).then(receiveFiles).catch(showFailure);
+      setReading((count) => count + 1);
+      filesOf(transfer)
+        .then(receiveFiles)
+        .catch(showFailure)
+        .finally(() => setReading((count) => count - 1));
     };
     on("dragenter", () => setDepth((value) => value + 1));
     on("dragleave", () => setDepth((value) => Math.max(0, value - 1)));
@@ -43,7 +49,15 @@ export function DropOverlay() {
     return () => listening.abort();
   }, []);
 
-  if (depth === 0) return null;
+  if (depth === 0) {
+    return (
+      reading > 0 && (
+        <div className="drop-reading panel">
+          <Progress activity="Reading what you dropped" />
+        </div>
+      )
+    );
+  }
   return (
     <div className="drop-overlay">
       <div className="stack">

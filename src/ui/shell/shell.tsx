@@ -1,7 +1,7 @@
 import "./shell.css";
 import { Suspense } from "react";
 import { hrefOf, screenNames, useRoute } from "../../state/route";
-import { BackendBadge } from "./backend-badge";
+import { BackendBadge, BackendFailure } from "./backend-badge";
 import { DropOverlay } from "./drop-overlay";
 import { ScreenBoundary } from "./screen-boundary";
 import { screens } from "./screens";
@@ -28,6 +28,7 @@ export function Shell() {
         </nav>
         <BackendBadge />
       </header>
+      <BackendFailure />
       <main>
         <ScreenBoundary key={screen}>
           <Suspense>
