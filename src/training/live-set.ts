@@ -48,6 +48,15 @@ export async function loadLiveSet(
   return { pairs, cropped };
 }
 
+const CALIBRATION = { pictures: 8, side: 240 };
+
+/** The middles of a few pictures, to relate a model's uncertainty to its true error. */
+export async function* calibrationPairs(set: PictureSet, recipe: Recipe): AsyncGenerator<Pair> {
+  for await (const pair of loadPairs(spreadOver(set, CALIBRATION.pictures), recipe)) {
+    yield cropPair(pair, CALIBRATION.side);
+  }
+}
+
 /** At most `count` of the pictures, evenly spaced. */
 export function spreadOver({ data, items }: PictureSet, count: number): PictureSet {
   const length = Math.min(count, items.length);

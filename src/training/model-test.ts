@@ -19,9 +19,11 @@ import type { Degradation, ProtocolName, Recipe } from "../recipe/schema";
 import type { ModelFile } from "../weights/model-file";
 import { loadPairs } from "./run-items";
 
+export type AskedDegradation = Partial<Omit<Degradation, "degradation">>;
+
 /** The degradation to test on: what is `asked`, and otherwise what the model was trained to undo. */
 export function testRecipe(
-  asked: Partial<Omit<Degradation, "degradation">>,
+  asked: AskedDegradation,
   model: Omit<ModelFile, "weights"> | undefined,
   { name, scales }: Pick<Dataset, "name" | "scales">,
 ): Recipe {

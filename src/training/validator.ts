@@ -10,13 +10,11 @@ import { calibrate } from "../uncertainty/calibration";
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
 import type { Checkpoint, Curves, Scores } from "./checkpoint";
 import { type LivePreview, livePreview } from "./live-preview";
-import { cropPair, cropSideAt, detailedCrop, loadLiveSet, spreadOver } from "./live-set";
+import { calibrationPairs, cropSideAt, detailedCrop, loadLiveSet } from "./live-set";
 import { modelOf } from "./model-of";
 import { loadPairs, type PictureSet } from "./run-items";
 
 type Watching = Pick<EvaluationOptions, "signal"> & { onProgress?(done: number, total: number): void };
-
-const CALIBRATION = { pictures: 8, side: 240 };
 
 /** Scores a run's weights: often on a small live set, and at the end on the whole pictures. */
 export class Validator {
@@ -78,12 +76,8 @@ export class Validator {
 
   /** Relates the model's uncertainty to its true error, on the middles of a few validation pictures. */
   async calibrate(weights: Weights): Promise<Checkpoint["calibration"]> {
-    const pairs: Pair[] = [];
-    for await (const pair of loadPairs(spreadOver(this.set, CALIBRATION.pictures), this.recipe)) {
-      pairs.push(cropPair(pair, CALIBRATION.side));
-    }
     this.mapper.setWeights(weights);
-    return calibrate(this.mapper, pairs);
+    return calibrate(this.mapper, calibrationPairs(this.set, this.recipe));
   }
 
   dispose(): void {
