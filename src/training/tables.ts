@@ -40,7 +40,8 @@ export function studyCsv({ rows }: StudyReport): string {
   return toCsv([...header, "mean", "delta", "low", "high", "verdict"], cells);
 }
 
-export function studyMarkdown({ rows }: StudyReport): string {
+/** The header, then the rows. */
+export function studyTable({ rows }: StudyReport): string[][] {
   const header = [
     "Test",
     "Metric",
@@ -63,7 +64,12 @@ export function studyMarkdown({ rows }: StudyReport): string {
     formatScore(metric, best.mean),
     formatDifference(metric, best),
   ]);
-  return toMarkdown(header, cells);
+  return [header, ...cells];
+}
+
+export function studyMarkdown(report: StudyReport): string {
+  const [header, ...rows] = studyTable(report);
+  return toMarkdown(header, rows);
 }
 
 export const formatScore = (metric: MetricName, value: number): string =>

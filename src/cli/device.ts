@@ -1,0 +1,48 @@
+import envPaths from "env-paths";
+import { type BackendChoice, DeviceLostError, type Engine } from "../compute/engine";
+import { diskBytes } from "../storage/disk-node";
+import { tuningStore } from "../storage/tuning";
+import { say } from "./progress";
+
+/** A device that is lost this often, each time within `STEADY_SECONDS`, is not coming back. */
+const MOST_LOSSES = 3;
+const STEADY_SECONDS = 120;
+
+/** The engine of one command. It opens on first use, and again after its device was lost. */
+export class Device {
+  private opened?: Promise<Engine>;
+
+  constructor(private readonly choice: BackendChoice) {}
+
+  engine(): Promise<Engine> {
+    this.opened ??= this.open();
+    return this.opened;
+  }
+
+  /** Calls `work` again on a new engine when the device is lost, so it must go on from what it has saved. */
+  async surviving<Result>(work: (engine: Engine) => Promise<Result>): Promise<Result> {
+    for (let losses = 0; ; ) {
+      const engine = await this.engine();
+      const began = performance.now();
+      try {
+        return await work(engine);
+      } catch (error) {
+        losses = performance.now() - began > 1000 * STEADY_SECONDS ? 1 : losses + 1;
+        if (!(error instanceof DeviceLostError) || losses === MOST_LOSSES) throw error;
+        say("The GPU was lost. Opening it again, to go on from what was saved.");
+        await engine.dispose();
+        this.opened = undefined;
+      }
+    }
+  }
+
+  private async open(): Promise<Engine> {
+    const { openNodeEngine } = await import("../compute/open-engine-node");
+    const cache = process.env.SR_STUDIO_CACHE ?? envPaths("sr-studio", { suffix: "" }).cache;
+    const engine = await openNodeEngine(this.choice, tuningStore(diskBytes(cache)));
+    const { backend, adapter, fallbackReason } = engine.info;
+    say(`Computing on ${backend}: ${adapter}.`);
+    if (fallbackReason) say(fallbackReason);
+    return engine;
+  }
+}

@@ -1,0 +1,19 @@
+import { say } from "./progress";
+import { Interruption } from "./report";
+
+/** Under `npm run`, one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
+const ECHO_MILLISECONDS = 1000;
+
+/** From now on, Ctrl-C and SIGTERM abort the signal instead of killing the process. Another Ctrl-C kills it. */
+export function catchInterruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"] as const) {
+    process.on(name, () => {
+      if (controller.signal.aborted) return;
+      say("Stopping…");
+      controller.abort(new Interruption(name));
+      setTimeout(() => process.removeAllListeners("SIGINT"), ECHO_MILLISECONDS);
+    });
+  }
+  return controller.signal;
+}
