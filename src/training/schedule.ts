@@ -1,6 +1,6 @@
 import { interpret } from "../models/graph";
 import { buildNetwork } from "../models/registry";
-import { specOf } from "../recipe/parse";
+import { changeRecipe, specOf } from "../recipe/parse";
 import type { Recipe } from "../recipe/schema";
 import type { Stage } from "../recipe/stages";
 
@@ -27,6 +27,11 @@ export function peakRates(recipe: Recipe): Rates {
     adamRate: adamRate ?? caution * (kind === "muon" ? 0.005 : 0.002),
     muonRate: muonRate ?? caution * 0.015,
   };
+}
+
+export function withRatesTimes(recipe: Recipe, factor: number): Recipe {
+  const { muonRate, adamRate } = peakRates(recipe);
+  return changeRecipe(recipe, { optimizer: { muonRate: factor * muonRate, adamRate: factor * adamRate } });
 }
 
 /** The share of the peak rates for the update numbered `step`. */

@@ -5,7 +5,10 @@
 export const apis = {
   engine: () => import("./engine-api"),
   models: () => import("./models-api"),
+  upscale: () => import("./upscale-api"),
   datasets: () => import("./datasets-api"),
+  runs: () => import("./runs-api"),
+  training: () => import("./training-api"),
   addOns: () => import("./add-ons-api"),
 };
 

@@ -1,12 +1,11 @@
 import { openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
-import { changeRecipe } from "../../recipe/parse";
 import type { Recipe } from "../../recipe/schema";
 import { unpackRun } from "../../storage/run-file";
 import type { Checkpoint } from "../../training/checkpoint";
 import { finishingFrom } from "../../training/ending";
 import { frozenItems } from "../../training/run-items";
-import { peakRates } from "../../training/schedule";
+import { withRatesTimes } from "../../training/schedule";
 import { addOnFolder } from "../add-on-folder";
 import { Device } from "../device";
 import type { Report } from "../report";
@@ -64,9 +63,4 @@ function settingsOf(stored: RunSettings | undefined, flags: ResumeFlags): RunSet
 function changedRecipe({ recipe, step }: Checkpoint, { rateFactor, finish }: ResumeFlags): Recipe {
   const paced = rateFactor === undefined ? recipe : withRatesTimes(recipe, rateFactor);
   return finish ? finishingFrom(paced, step) : paced;
-}
-
-function withRatesTimes(recipe: Recipe, factor: number): Recipe {
-  const { muonRate, adamRate } = peakRates(recipe);
-  return changeRecipe(recipe, { optimizer: { muonRate: factor * muonRate, adamRate: factor * adamRate } });
 }

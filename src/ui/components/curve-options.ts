@@ -23,7 +23,7 @@ export interface ChartSpec {
   logarithmic?: boolean;
 }
 
-const token = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
+export const token = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
 const hasBand = ({ points }: Curve) => points[0]?.low !== undefined;
 const fieldsOf = (curve: Curve) =>
   hasBand(curve) ? (["value", "low", "high"] as const) : (["value"] as const);

@@ -1,0 +1,61 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import type { RunSummary } from "../training/checkpoint";
+import type { ListedRun } from "../worker/runs-api";
+import { navigate, useRoute } from "./route";
+import { saveFile } from "./save-file";
+import { showFailure } from "./toasts";
+import { connect } from "./worker-client";
+
+export type { ListedRun };
+
+export const runsWorker = connect("runs", "library");
+
+interface RunsState {
+  /** The newest first. Unset until the store has answered. */
+  stored?: ListedRun[];
+  /** The run that is training, or has just failed, is ahead of its stored summary. */
+  ahead?: { id: string; run: RunSummary };
+}
+
+export const useRuns = create<RunsState>(() => ({}));
+
+export async function refreshRuns(): Promise<void> {
+  useRuns.setState({ stored: await runsWorker.list() });
+}
+
+export const currentRuns = ({ stored, ahead }: RunsState): ListedRun[] | undefined =>
+  stored?.map((listed) => (listed.id === ahead?.id ? { ...listed, ...ahead } : listed));
+
+/** The stored runs, read again whenever the user comes back from another tab. */
+export function useRunList(): ListedRun[] | undefined {
+  useEffect(() => {
+    const refresh = () => refreshRuns().catch(showFailure);
+    refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, []);
+  return currentRuns(useRuns());
+}
+
+export async function exportRun(id: string): Promise<void> {
+  const file = await runsWorker.pack({ id });
+  saveFile(file.name, file);
+}
+
+export async function importRun(file: File): Promise<void> {
+  const id = await runsWorker.unpack({ file });
+  await refreshRuns();
+  navigate("train", id);
+}
+
+export async function renameRun(id: string, name: string): Promise<void> {
+  await runsWorker.rename({ id, name });
+  await refreshRuns();
+}
+
+export async function deleteRun(id: string): Promise<void> {
+  await runsWorker.remove({ id });
+  if (useRoute.getState().detail === id) navigate("train");
+  await refreshRuns();
+}

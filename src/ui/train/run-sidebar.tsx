@@ -1,0 +1,117 @@
+import { useState } from "react";
+import { architectureOf } from "../../models/registry";
+import { augmentTimeline, enabledAugments } from "../../recipe/augment-choice";
+import { useDatasets } from "../../state/datasets";
+import { hrefOf, navigate } from "../../state/route";
+import { isDone, latestAugment, plannedSteps } from "../../state/run-status";
+import { exportRun, type ListedRun, renameRun, runsWorker } from "../../state/runs";
+import { saveFile } from "../../state/save-file";
+import { showFailure } from "../../state/toasts";
+import { fillForm, useTrainForm } from "../../state/train-form";
+import { saveRun, switchAugment, useTraining } from "../../state/training";
+import type { RunPictures } from "../../worker/training-api";
+import { Button } from "../components/button";
+import { Fold } from "../components/layout";
+import { RenameDialog } from "../components/rename-dialog";
+import { formatCount } from "../format";
+import { AugmentControls } from "./augment-controls";
+import { RecipeCommand } from "./recipe-command";
+import { taskTitles } from "./run-form";
+import { DeleteRunButton } from "./run-list";
+import { StageList } from "./stage-list";
+
+interface Props {
+  listed: ListedRun;
+  pictures: RunPictures;
+}
+
+export function RunSidebar({ listed, pictures }: Props) {
+  const { id, name, validationId, run } = listed;
+  const { recipe, dataset } = run;
+  const training = useTraining((state) => state.active?.id === id);
+  const other = useDatasets(({ datasets }) => datasets?.find((stored) => stored.id === validationId));
+  const task = recipe.task === "sr" ? `×${recipe.scale}` : taskTitles[recipe.task].toLowerCase();
+  return (
+    <>
+      <header className="run-heading">
+        <a href={hrefOf("train")}>← New run, and all runs</a>
+        <h1>{name}</h1>
+        <p className="muted">
+          {architectureOf(recipe.model).title} {task}, on {dataset}
+          {recipe.fineTunes && `, from ${recipe.fineTunes}`}
+        </p>
+      </header>
+      <StageList run={run} training={training} />
+      {!isDone(run) && <LiveAugment listed={listed} />}
+      <RunActions {...{ listed, pictures, training }} />
+      <Fold title="Recipe and command">
+        <RecipeCommand
+          recipe={recipe}
+          dataset={dataset}
+          validation={validationId === "none" ? "none" : other}
+        />
+      </Fold>
+    </>
+  );
+}
+
+function LiveAugment({ listed: { id, run } }: { listed: ListedRun }) {
+  const switched = useTraining((state) => (state.switched?.id === id ? state.switched.augment : undefined));
+  const augment = switched ?? latestAugment(run.recipe);
+  const [first] = augmentTimeline(run.recipe);
+  const waits = !switched && run.step < first.step && enabledAugments(augment).length > 0;
+  const start = plannedSteps(run.recipe) ? `at step ${formatCount(first.step)}` : "later in the run";
+  return (
+    <AugmentControls
+      augment={augment}
+      hint={
+        waits ? `These begin ${start}, or when you switch one.` : "A switch takes effect at the next step."
+      }
+      onChange={(chosen) => switchAugment(id, chosen).catch(showFailure)}
+    />
+  );
+}
+
+function RunActions({ listed, pictures, training }: Props & { training: boolean }) {
+  const { id, name, datasetId, validationId, run } = listed;
+  const [renaming, setRenaming] = useState(false);
+  const files = {
+    Report: async () => saveFile(`${name}.html`, await (await import("./report")).reportOf(listed, pictures)),
+    Curves: async () => saveFile(`${name}.csv`, await runsWorker.curvesTable(listed)),
+    "Whole run": () => saveRun(id).then(() => exportRun(id)),
+  };
+  function reuse() {
+    fillForm({ ...run.recipe, augment: latestAugment(run.recipe), changes: [], finish: undefined });
+    useTrainForm.setState({ datasetId, validationId });
+    navigate("train");
+  }
+  return (
+    <>
+      <section className="run-files" aria-label="Save as a file">
+        <h2>Save as a file</h2>
+        <div className="row">
+          {Object.entries(files).map(([label, save]) => (
+            <Button key={label} onPress={() => save().catch(showFailure)}>
+              {label}
+            </Button>
+          ))}
+        </div>
+        <p className="hint">A whole run resumes in another browser, or on the command line.</p>
+      </section>
+      <div className="row">
+        <Button onPress={reuse}>Reuse settings</Button>
+        <Button variant="quiet" isDisabled={training} onPress={() => setRenaming(true)}>
+          Rename
+        </Button>
+        <DeleteRunButton listed={listed} isDisabled={training} />
+      </div>
+      {renaming && (
+        <RenameDialog
+          name={name}
+          onRename={(typed) => renameRun(id, typed).catch(showFailure)}
+          onClose={() => setRenaming(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import "./train.css";
+import type { ListedRun } from "../../state/runs";
+import { trainingWorker, useTraining } from "../../state/training";
+import { useQuery } from "../../state/use-query";
+import type { RunPictures } from "../../worker/training-api";
+import { Workspace } from "../components/layout";
+import { FaultNotice } from "./fault-notice";
+import { LivePictures } from "./live-pictures";
+import { RunBar } from "./run-bar";
+import { RunChart } from "./run-chart";
+import { RunSidebar } from "./run-sidebar";
+
+export default function RunView({ listed, others }: { listed: ListedRun; others: ListedRun[] }) {
+  const pictures = usePictures(listed);
+  return (
+    <Workspace label="This run's settings" sidebar={<RunSidebar listed={listed} pictures={pictures} />}>
+      <RunBar listed={listed} />
+      <FaultNotice listed={listed} />
+      <RunChart summary={listed.run} others={others} />
+      <LivePictures recipe={listed.run.recipe} {...pictures} />
+    </Workspace>
+  );
+}
+
+/** The run's own while it trains. After a reload they are made anew from its checkpoint. */
+function usePictures({ id, run }: ListedRun): RunPictures {
+  const live = useTraining(({ pictures }) => (pictures?.id === id ? pictures : undefined));
+  const training = useTraining(({ active }) => active?.id === id);
+  const wanted = !training && !live && run.step > 0;
+  const { value: made } = useQuery(wanted ? { id } : undefined, trainingWorker.picturesOf);
+  return { batch: live?.batch ?? made?.batch, preview: live?.preview ?? made?.preview };
+}

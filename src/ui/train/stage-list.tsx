@@ -1,0 +1,31 @@
+import { stagesOf } from "../../recipe/stages";
+import { plannedSteps } from "../../state/run-status";
+import { useTraining } from "../../state/training";
+import type { RunSummary } from "../../training/checkpoint";
+import { formatPercent } from "../format";
+
+const MAPPING = "Stage 2: uncertainty maps";
+
+/** Where a run of several stages has got to. */
+export function StageList({ run: { recipe, step }, training }: { run: RunSummary; training: boolean }) {
+  const mapping = useTraining(({ active }) =>
+    training && active?.busy?.activity === MAPPING ? active.busy : undefined,
+  );
+  const stages = stagesOf(recipe).flatMap(({ title, start, end, guide }) => {
+    const stage = { title, share: Math.min(1, Math.max(0, (step - start) / (end - start))) };
+    const mapped = mapping ? mapping.done / mapping.total : Number(step > start);
+    return guide === "uncertainty" ? [{ title: MAPPING, share: mapped }, stage] : stage;
+  });
+  if (stages.length < 2 || plannedSteps(recipe) === undefined) return null;
+  const current = stages.find(({ share }) => share < 1);
+  return (
+    <ol className="stage-list" aria-label="Stages">
+      {stages.map((stage) => (
+        <li key={stage.title} aria-current={stage === current ? "step" : undefined}>
+          {stage.title}
+          <span>{stage.share === 1 ? "done" : stage === current && formatPercent(stage.share)}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,32 @@
+import { useDatasets } from "../../state/datasets";
+import { deliver } from "../../state/inbox";
+import { showFailure } from "../../state/toasts";
+import { trainSample, useTraining } from "../../state/training";
+import { Button } from "../components/button";
+import { EmptyState } from "../components/layout";
+import { Progress } from "../components/progress";
+import { PickButtons } from "../data/pick-buttons";
+
+export function Welcome() {
+  const starting = useTraining((state) => state.starting);
+  const importing = useDatasets((state) => state.importing);
+  const choices = (
+    <>
+      <Button variant="primary" large onPress={() => trainSample().catch(showFailure)}>
+        Try the sample
+      </Button>
+      <PickButtons large onPick={(files) => deliver("data", files)} />
+    </>
+  );
+  const progress = (
+    <div style={{ width: 360 }}>
+      <Progress activity="Preparing the sample" {...importing} onCancel={importing?.cancel} />
+    </div>
+  );
+  return (
+    <EmptyState title="Train your own upscaler, in this tab" actions={starting ? progress : choices}>
+      Drop a folder or a zip of sharp pictures anywhere on this page, or watch a small network learn from the
+      sample. Nothing leaves your machine.
+    </EmptyState>
+  );
+}

@@ -1,0 +1,85 @@
+// Runs before and after they train. None of this needs the engine.
+
+import type { BatchPreview } from "../augment/preview";
+import type { Problem } from "../datasets/dataset";
+import type { AddOnId } from "../metrics/add-ons";
+import type { AugmentName } from "../recipe/augment-choice";
+import type { Recipe } from "../recipe/schema";
+import type { Listed } from "../storage/records";
+import { RUN_FILE_EXTENSION } from "../storage/run-file";
+import type { DataIds, StoredRun } from "../storage/runs";
+import { previewData } from "../training/data-preview";
+import { chooseItems } from "../training/run-items";
+import { addOnsFor, startCheckpoint } from "../training/start";
+import { curvesCsv } from "../training/tables";
+import { loadModel, type ModelKey } from "./model-source";
+import { openRunData } from "./run-data";
+import { store } from "./shared-store";
+
+export type ListedRun = Listed<StoredRun>;
+
+/** A run that has not started. */
+export interface RunPlan extends DataIds {
+  recipe: Recipe;
+  /** The model to fine-tune. */
+  modelKey?: ModelKey;
+}
+
+export interface PlanCheck {
+  counts: Record<"train" | "validation", number>;
+  skipped: Problem[];
+  addOns: AddOnId[];
+}
+
+export const list = (): Promise<ListedRun[]> => store.runs.list();
+
+/** Throws, with the remedy, if none of the pictures suits the recipe. */
+export async function check(plan: RunPlan): Promise<PlanCheck> {
+  const { train, validation, skipped } = chooseItems(plan.recipe, await openRunData(plan));
+  return {
+    counts: { train: train.items.length, validation: validation.items.length },
+    skipped,
+    addOns: addOnsFor(plan.recipe),
+  };
+}
+
+export async function previewPatches(
+  plan: RunPlan & { augmentation?: AugmentName; draw?: number },
+): Promise<BatchPreview> {
+  return previewData(plan.recipe, await openRunData(plan), plan);
+}
+
+/** Stores a run at step 0, and gives its id. */
+export async function create({ recipe, modelKey, ...data }: RunPlan): Promise<string> {
+  const init = modelKey && (await loadModel(modelKey));
+  const checkpoint = startCheckpoint(recipe, await openRunData(data), init);
+  const { model, task, scale } = checkpoint.recipe;
+  const name = await unusedName(`${checkpoint.dataset} ${model} ${task === "sr" ? `×${scale}` : task}`);
+  const writer = await store.runs.create({ ...data, name });
+  await writer.save(checkpoint).finally(writer.release);
+  return writer.id;
+}
+
+async function unusedName(wanted: string): Promise<string> {
+  const taken = new Set((await list()).map(({ name }) => name));
+  let name = wanted;
+  for (let copy = 2; taken.has(name); copy++) name = `${wanted} (${copy})`;
+  return name;
+}
+
+export async function pack({ id }: { id: string }): Promise<File> {
+  const { name } = await store.runs.summary(id);
+  return new File([await store.runs.pack(id)], `${name}.${RUN_FILE_EXTENSION}`);
+}
+
+/** Its datasets are looked for when it resumes, so they may come later. */
+export async function unpack({ file }: { file: File }): Promise<string> {
+  return store.runs.unpack({ name: await unusedName(file.name.replace(/\.\w+$/, "")), datasetId: "" }, file);
+}
+
+export const curvesTable = ({ run }: StoredRun): string => curvesCsv(run.curves);
+
+export const rename = ({ id, name }: { id: string; name: string }): Promise<void> =>
+  store.runs.rename(id, name);
+
+export const remove = ({ id }: { id: string }): Promise<void> => store.runs.remove(id);

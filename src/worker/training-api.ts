@@ -1,0 +1,138 @@
+// The run that this tab trains.
+
+import type { BatchPreview } from "../augment/preview";
+import { augmentAt, enabledAugments } from "../recipe/augment-choice";
+import type { Augment } from "../recipe/augment-schema";
+import type { Recipe } from "../recipe/schema";
+import { RUN_FILE_EXTENSION } from "../storage/run-file";
+import { type Checkpoint, encodeCheckpoint } from "../training/checkpoint";
+import { previewData } from "../training/data-preview";
+import { type Estimate, estimateRun } from "../training/estimate";
+import type { LivePreview } from "../training/live-preview";
+import { modelOf } from "../training/model-of";
+import { Run } from "../training/run";
+import { frozenItems } from "../training/run-items";
+import type { RunEvent } from "../training/run-types";
+import { withRatesTimes } from "../training/schedule";
+import { Validator } from "../training/validator";
+import { encodeModel } from "../weights/model-file";
+import { findRunData, openRunData } from "./run-data";
+import { sharedEngine } from "./shared-engine";
+import { store } from "./shared-store";
+import type { Task } from "./task";
+
+/** What may change in a run while it trains. */
+export interface Steering {
+  augment?: Augment;
+  /** End after a short decay of the rates. */
+  finish?: boolean;
+}
+
+export interface TrainRequest extends Steering {
+  id: string;
+  /** End at the checkpoint, and score it. */
+  stop?: boolean;
+  lowerRates?: boolean;
+}
+
+export interface RunPictures {
+  batch?: BatchPreview;
+  preview?: LivePreview;
+}
+
+const LOWER_RATES = 0.25;
+
+let opening: Promise<{ run: Run }> | undefined;
+/** Checkpoints that the store refused, by run. They last as long as this worker. */
+const unsaved = new Map<string, Checkpoint>();
+let estimating: Promise<unknown> = Promise.resolve();
+
+/** Trains until the run ends or the call is cancelled, which pauses it. Either way it is saved first. */
+export async function train(request: TrainRequest, { signal, emit }: Task<RunEvent>): Promise<void> {
+  const opened = open(request, emit);
+  opening = opened;
+  const { run, release } = await opened;
+  await run.train({ signal }).finally(release);
+}
+
+async function open(request: TrainRequest, onEvent: (event: RunEvent) => void) {
+  const { id } = request;
+  const ids = await findRunData(id);
+  const { maps, save, release } = await store.runs.claim(id, ids);
+  const saveOrKeep = async (checkpoint: Checkpoint) => {
+    unsaved.set(id, checkpoint);
+    await save(checkpoint);
+    unsaved.delete(id);
+  };
+  try {
+    const [engine, data] = await Promise.all([sharedEngine(), openRunData(ids)]);
+    // An estimate times the device, and so does the tuning of a run's kernels.
+    await estimating;
+    const context = { engine, data, addOns: store.addOns, maps, save: saveOrKeep, onEvent, previews: true };
+    const run = new Run(amended(await latestCheckpoint(id), request), context);
+    apply(request, run);
+    return { run, release };
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}
+
+/** Takes effect at the next step of the run that `train` was last called for. */
+export async function steer(steering: Steering): Promise<void> {
+  if (opening) apply(steering, (await opening).run);
+}
+
+function apply({ augment, finish }: Steering, run: Run): void {
+  if (augment) run.setAugment(augment);
+  if (finish) run.finishNow();
+}
+
+/** Saves between two steps, so that a download has the model as it now stands. */
+export async function saveNow(): Promise<void> {
+  await (await opening)?.run.save();
+}
+
+function amended(checkpoint: Checkpoint, { stop, lowerRates }: TrainRequest): Checkpoint {
+  const { step } = checkpoint;
+  const recipe = lowerRates ? withRatesTimes(checkpoint.recipe, LOWER_RATES) : checkpoint.recipe;
+  const finish = stop ? { from: Math.min(step, recipe.finish?.from ?? step), to: step } : recipe.finish;
+  return { ...checkpoint, recipe: { ...recipe, finish } };
+}
+
+async function latestCheckpoint(id: string): Promise<Checkpoint> {
+  const stored = await store.runs.checkpoint(id);
+  const kept = unsaved.get(id);
+  return kept && kept.step >= stored.step ? kept : stored;
+}
+
+/** The work that a full store refused, as a file. */
+export async function rescue({ id, as }: { id: string; as: "weights" | "run" }): Promise<File> {
+  const [{ name }, checkpoint] = await Promise.all([store.runs.summary(id), latestCheckpoint(id)]);
+  return as === "run"
+    ? new File([encodeCheckpoint(checkpoint)], `${name}.${RUN_FILE_EXTENSION}`)
+    : new File([encodeModel(modelOf(checkpoint, "last"))], `${name}.safetensors`);
+}
+
+export function estimate(recipe: Recipe, { signal }: Task): Promise<Estimate> {
+  const result = estimating.then(async () => {
+    signal.throwIfAborted();
+    return estimateRun(await sharedEngine(), recipe);
+  });
+  estimating = result.catch(() => {});
+  return result;
+}
+
+/** The live views of a run that is at rest. */
+export async function picturesOf({ id }: { id: string }): Promise<RunPictures> {
+  const [checkpoint, data] = await Promise.all([latestCheckpoint(id), findRunData(id).then(openRunData)]);
+  const { recipe, spec, step, kernels } = checkpoint;
+  const augment = augmentAt(recipe, step);
+  const batch = await previewData(recipe, data, { augmentation: augment && enabledAugments(augment)[0] });
+  const { validation } = frozenItems(checkpoint, data);
+  if (validation.items.length === 0 || spec.scale !== recipe.scale) return { batch };
+
+  const model = modelOf(checkpoint, "last");
+  const validator = new Validator(await sharedEngine(), validation, recipe, model, kernels);
+  return { batch, preview: await validator.preview(model.weights).finally(() => validator.dispose()) };
+}
