@@ -22,7 +22,7 @@ const mayImport = {
 
 // The page may name the engine's types, but never loads its code.
 const pageMayImport = {
-  state: ["recipe", "models"],
+  state: ["recipe", "models", "image/packed"],
   ui: ["state", "recipe", "models", "image/colour-maps"],
 };
 

@@ -3,11 +3,10 @@ import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-n
 /** Stores the files as they are, one at a time: weights and pictures hardly compress. */
 export async function zipOf(
   files: { path: string; blob: Blob }[],
-  { signal, onFile }: { signal?: AbortSignal; onFile?(done: number): void } = {},
+  onFile?: (done: number) => void,
 ): Promise<Blob> {
   const zip = new ZipWriter(new BlobWriter("application/zip"), { level: 0, useWebWorkers: false });
   for (const [index, { path, blob }] of files.entries()) {
-    signal?.throwIfAborted();
     await zip.add(path, new BlobReader(blob));
     onFile?.(index + 1);
   }

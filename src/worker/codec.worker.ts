@@ -1,0 +1,55 @@
+// Reads and writes the Upscale screen's files. A codec call cannot be interrupted and its heap never shrinks,
+// so this worker lives for one job, and cancelling ends it.
+
+import "./codec-file";
+import { expose } from "comlink";
+import { decodePicture, encodePicture, type OutputFormat } from "../image/codec";
+import { recogniseFormat } from "../image/formats";
+import { type PackedPicture, pack, unpack } from "../image/packed";
+import { distinctPaths, resultPath } from "../inference/result-paths";
+import { zipOf } from "./zip-of";
+
+export interface ResultFile {
+  path: string;
+  blob: Blob;
+}
+
+const SIGNATURE_BYTES = 32;
+
+const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
+
+const codec = {
+  async read(file: Blob): Promise<PackedPicture> {
+    // A folder may hold a film, which is better refused unread.
+    recogniseFormat(await bytesOf(file.slice(0, SIGNATURE_BYTES)));
+    return pack(await decodePicture(await bytesOf(file)));
+  },
+
+  async write(
+    picture: PackedPicture,
+    {
+      input,
+      scale,
+      format,
+      quality,
+    }: { input: string; scale: number; format: OutputFormat; quality: number },
+  ): Promise<ResultFile> {
+    const bytes = await encodePicture(await unpack(picture), format, quality);
+    return {
+      path: resultPath(input, scale, format),
+      blob: new Blob([bytes as BlobPart], { type: `image/${format}` }),
+    };
+  },
+
+  zip(files: ResultFile[], onFile: (done: number) => void): Promise<Blob> {
+    const paths = distinctPaths(files.map(({ path }) => path));
+    return zipOf(
+      files.map(({ blob }, index) => ({ path: paths[index], blob })),
+      onFile,
+    );
+  },
+};
+
+export type Codec = typeof codec;
+
+expose(codec);
