@@ -1,6 +1,5 @@
 import type { BackendChoice, Engine, EngineInfo, TuningStore } from "./engine";
-import { registerStockGradients } from "./stock-gradients";
-import { openWasmEngine, type WasmPaths } from "./wasm/engine";
+import type { WasmPaths } from "./wasm/engine";
 
 export interface EngineOptions {
   choice: BackendChoice;
@@ -12,26 +11,41 @@ export interface EngineOptions {
 
 const GET_A_GPU = "Update the graphics driver; in a browser, use a current one over HTTPS or localhost";
 
-/** `auto` takes a hardware GPU, else the faster of a software adapter and WASM. A forced backend never falls back. */
-export async function openEngine({ choice, gpu, wasmPaths, tuning }: EngineOptions): Promise<Engine> {
-  registerStockGradients();
-  if (choice === "wasm") return openWasmEngine(wasmPaths);
+export async function openEngine({ wasmPaths, tuning, ...wish }: EngineOptions): Promise<Engine> {
+  const { info, adapter } = await chooseBackend(wish);
+  (await import("./stock-gradients")).registerStockGradients();
+  if (!adapter) return (await import("./wasm/engine")).openWasmEngine(wasmPaths, info.fallbackReason);
+  return (await import("./webgpu/engine")).WebGpuEngine.open(adapter, info, tuning);
+}
+
+const wasm = (fallbackReason?: string): { info: EngineInfo } => ({
+  info: { backend: "wasm", adapter: "CPU", hardware: false, fallbackReason },
+});
+
+/**
+ * Loads no engine, so a page can name the backend at once.
+ * `auto` takes a hardware GPU, else the faster of a software adapter and WASM. A forced backend never falls back.
+ */
+export async function chooseBackend({
+  choice,
+  gpu,
+}: EngineOptions): Promise<{ info: EngineInfo; adapter?: GPUAdapter }> {
+  if (choice === "wasm") return wasm();
 
   const adapter = await gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) {
     const cause = gpu ? "WebGPU found no adapter" : "WebGPU is not available here";
     if (choice === "webgpu") throw new Error(`${cause}. ${GET_A_GPU}. Or choose the wasm backend.`);
-    return openWasmEngine(wasmPaths, `${cause}. ${GET_A_GPU}.`);
+    return wasm(`${cause}. ${GET_A_GPU}.`);
   }
 
   const info = describe(adapter.info);
   if (choice === "auto" && !info.hardware) {
     info.fallbackReason = `WebGPU found only a software adapter, ${info.adapter}. ${GET_A_GPU}.`;
     // Of the software adapters, only Mesa's outruns WASM.
-    if (!/llvmpipe/i.test(info.adapter)) return openWasmEngine(wasmPaths, info.fallbackReason);
+    if (!/llvmpipe/i.test(info.adapter)) return wasm(info.fallbackReason);
   }
-  const { WebGpuEngine } = await import("./webgpu/engine");
-  return WebGpuEngine.open(adapter, info, tuning);
+  return { info, adapter };
 }
 
 function describe({

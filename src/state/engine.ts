@@ -3,7 +3,7 @@ import type { EngineInfo } from "../compute/engine";
 import { messageOf } from "./toasts";
 import { connect } from "./worker-client";
 
-const worker = connect("engine", "compute");
+const worker = connect("engine", "library");
 
 /** Neither is set while the worker looks for an adapter. */
 export const useEngine = create<{ info?: EngineInfo; error?: string }>(() => ({}));

@@ -1,5 +1,5 @@
 import type { Study } from "../recipe/study";
-import { type JobResult, parseJobResult } from "../training/study-job";
+import type { JobResult } from "../training/study-job";
 import { type ByteStore, claim, type Release, within } from "./byte-store";
 import { Collection, newId, readRecord, record, SUMMARY } from "./records";
 import { type DataIds, RunFolder } from "./runs";
@@ -17,6 +17,8 @@ export class StudyFolder {
   async results(): Promise<JobResult[]> {
     const ids = await this.store.list("jobs");
     const stored = await Promise.all(ids.map((id) => readRecord(this.store, `jobs/${id}/${RESULT}`)));
+    // Loaded late because it brings the trainer, which a page that only lists things must not wait for.
+    const { parseJobResult } = await import("../training/study-job");
     return stored.filter(Boolean).map(parseJobResult);
   }
 

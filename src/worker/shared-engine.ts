@@ -1,8 +1,8 @@
 import plainPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url";
 import simdPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import threadedPath from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url";
-import type { BackendChoice, Engine } from "../compute/engine";
-import { openEngine } from "../compute/open-engine";
+import type { BackendChoice, Engine, EngineInfo } from "../compute/engine";
+import { chooseBackend, openEngine } from "../compute/open-engine";
 import { store } from "./shared-store";
 
 const wasmPaths = {
@@ -17,6 +17,10 @@ function chosenBackend(): BackendChoice {
   if (choice === "auto" || choice === "webgpu" || choice === "wasm") return choice;
   throw new Error(`There is no backend "${choice}". Put ?backend=webgpu, wasm or auto in the address.`);
 }
+
+/** What the engine will run on. */
+export const sharedBackend = async (): Promise<EngineInfo> =>
+  (await chooseBackend({ choice: chosenBackend(), gpu: navigator.gpu })).info;
 
 let opening: Promise<Engine> | undefined;
 

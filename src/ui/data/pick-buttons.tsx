@@ -9,7 +9,7 @@ export function PickButtons({ large, onPick }: { large?: boolean; onPick(files: 
         Choose a folder
       </FileButton>
       <FileButton pick="files" large={large} onPick={onPick}>
-        Choose zips or files
+        Choose files
       </FileButton>
     </>
   );

@@ -27,7 +27,7 @@ export function StorageMeter() {
       <span className="hint">
         {persistent
           ? "The browser keeps it until you delete it."
-          : "The browser may clear it if the disk runs low."}
+          : "A full disk may make the browser clear it."}
       </span>
       {!persistent && <Button onPress={() => ask().catch(showFailure)}>Ask the browser to keep it</Button>}
     </div>
