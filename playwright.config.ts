@@ -1,18 +1,11 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { machineChromium } from "./scripts/chromium.js";
 
 // With its own STUDIO_PORT, a test run shares no build and no results with another.
 const port = Number(process.env.STUDIO_PORT ?? 4183);
 const folder = process.env.STUDIO_OUT ?? join("test-results", String(port));
 const site = join(folder, "site");
-
-/** The machine's Chromium. Undefined leaves it to Playwright's own. */
-const executablePath =
-  process.env.CHROMIUM_PATH ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, name)))
-    .find(existsSync);
 
 export default defineConfig({
   testDir: "e2e/studio",
@@ -30,7 +23,7 @@ export default defineConfig({
     serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath,
+      executablePath: machineChromium,
       args: [
         // A software adapter where there is no GPU.
         "--enable-unsafe-webgpu",

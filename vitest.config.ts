@@ -6,6 +6,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "unit", include: ["src/**/*.test.ts"] } },
+      { extends: true, test: { name: "cli", include: ["e2e/cli/*.test.ts"] } },
+      { extends: true, test: { name: "package", include: ["e2e/package/*.test.ts"], testTimeout: 900_000 } },
       {
         extends: true,
         test: { name: "conformance", include: ["e2e/conformance/**/*.test.ts"], testTimeout: 1_800_000 },

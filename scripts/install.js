@@ -1,10 +1,8 @@
 // Installs the packages when some are missing. It runs on a fresh clone, so it uses none itself.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
+import { exclusively } from "./exclusively.js";
 import { root, run } from "./run.js";
-
-const lockFile = join(root, ".install.lock");
 
 const packagesIn = (file) => JSON.parse(readFileSync(join(root, file), "utf8")).packages;
 
@@ -18,31 +16,11 @@ function isCurrent() {
   );
 }
 
-function takeLock() {
-  try {
-    writeFileSync(lockFile, String(process.pid), { flag: "wx" });
-    return true;
-  } catch (error) {
-    if (error.code !== "EEXIST") throw error;
-  }
-  try {
-    process.kill(Number(readFileSync(lockFile, "utf8")), 0);
-  } catch (error) {
-    if (error.code === "ESRCH") rmSync(lockFile, { force: true }); // Its holder was killed.
-  }
-  return false;
-}
-
-/** Of several processes that call this at once, one installs and the others wait. */
-export async function ensureInstalled() {
-  if (isCurrent()) return;
-  while (!takeLock()) await setTimeout(500);
-  try {
-    if (isCurrent()) return;
+export const ensureInstalled = () =>
+  exclusively("install", isCurrent, () => {
     console.error("Installing packages…");
-    // No package needs its install script, and our own `prepare` would build everything.
-    run("npm install --no-save --include=dev --ignore-scripts --loglevel=error", { stdio: ["ignore", 2, 2] });
-  } finally {
-    rmSync(lockFile, { force: true });
-  }
-}
+    // No package needs its install script, and our own `prepare` would come back here.
+    // Under `npm install --global GIT_URL`, npm's settings would send the packages elsewhere.
+    const flags = "--no-save --include=dev --ignore-scripts --global=false --prefix . --loglevel=error";
+    run(`npm install ${flags}`, { stdio: ["ignore", 2, 2] });
+  });

@@ -1,0 +1,34 @@
+// Vite's own list leaves out what is bundled into workers, which is most of the studio, and NOTICE files.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "./run.js";
+
+const PACKAGE_FOLDER = /^[^\0].*\/node_modules\/(@[^/]+\/)?[^/]+/;
+/** Code that reaches the build without being a module of it: the service worker's, and the bundler's own. */
+const ALSO_BUNDLED = [
+  "workbox-core",
+  "workbox-precaching",
+  "workbox-routing",
+  "workbox-strategies",
+  "rolldown",
+];
+
+/** The licence and notice files of every package that these modules come from, as one text. */
+export function licencesOf(moduleIds) {
+  const folders = new Set([
+    ...[...moduleIds].flatMap((id) => PACKAGE_FOLDER.exec(id.replaceAll("\\", "/"))?.[0] ?? []),
+    ...ALSO_BUNDLED.map((name) => join(root, "node_modules", name)),
+  ]);
+  return [root, ...[...folders].sort()].map(section).join(`\n${"=".repeat(100)}\n`);
+}
+
+function section(folder) {
+  const read = (name) => readFileSync(join(folder, name), "utf8");
+  const { name, version, license, author } = JSON.parse(read("package.json"));
+  const texts = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && /^(licen[cs]e|notice|copying)/i.test(entry.name))
+    .map((entry) => read(entry.name));
+  const by = author ? `, by ${author.name ?? author}` : "";
+  const fallback = `The package has no licence file. The terms of ${license} stand in full elsewhere in this file.\n`;
+  return `${name} ${version} (${license})${by}\n\n${texts.join("\n") || fallback}`;
+}
