@@ -5,6 +5,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { describeEngine } from "../state/engine";
 import { workOffline } from "../state/offline";
+import { advanceQueue } from "../state/study-queue";
 import { Shell } from "./shell/shell";
 
 createRoot(document.getElementById("studio") as HTMLElement).render(
@@ -14,4 +15,5 @@ createRoot(document.getElementById("studio") as HTMLElement).render(
 );
 
 describeEngine();
+advanceQueue();
 if (import.meta.env.PROD) workOffline();

@@ -63,15 +63,15 @@ export interface AnalyseOptions extends MapOptions {
 /** About the share of the time that the map takes, beside one plain pass. */
 const MAP_SHARE = 0.85;
 
-/** `mapper` runs `model`. Without a target, the result is `input` at the model's scale. */
+/** `mapper` runs `model`. Without a target or a size, the result is `input` at the model's scale. */
 export async function analysePicture(
   mapper: UncertaintyMapper,
   model: Omit<ModelFile, "weights">,
-  { input, target }: { input: Picture; target?: Picture },
+  { input, target, size: asked }: { input: Picture; target?: Picture; size?: Size },
   { explain, signal, onProgress, ...sampling }: AnalyseOptions = {},
 ): Promise<Analysis> {
   const { scale } = model.spec;
-  const size: Size = target ?? { width: input.width * scale, height: input.height * scale };
+  const size: Size = target ?? asked ?? { width: input.width * scale, height: input.height * scale };
   const between = (from: number, to: number) => ({
     signal,
     onProgress: (done: number) => onProgress?.(from + done * (to - from)),

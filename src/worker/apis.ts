@@ -9,6 +9,9 @@ export const apis = {
   datasets: () => import("./datasets-api"),
   runs: () => import("./runs-api"),
   training: () => import("./training-api"),
+  inspect: () => import("./inspect-api"),
+  studies: () => import("./studies-api"),
+  modelTable: () => import("./model-table-api"),
   addOns: () => import("./add-ons-api"),
 };
 

@@ -25,7 +25,7 @@ export const schemaAt = (...path: string[]): SettingSchema =>
 const labels: Record<string, string> = { ema: "EMA", beta1: "β₁", beta2: "β₂", sigma: "Noise σ", alpha: "α" };
 
 /** `muonRate` → "Muon rate". */
-const labelOf = (key: string) =>
+export const labelOf = (key: string) =>
   labels[key] ??
   key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 

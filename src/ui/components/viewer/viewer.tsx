@@ -3,7 +3,9 @@ import { type ReactNode, useRef, useState } from "react";
 import type { Picture, Size } from "../../../image/picture";
 import { formatPercent } from "../../format";
 import { Button } from "../button";
+import { HeatLegend, type HeatScale } from "../heat-map";
 import { useSize } from "../use-size";
+import { labelled } from "./labelled";
 import { LayerTiles } from "./layer-tiles";
 import type { Layer } from "./layers";
 import { Port } from "./port";
@@ -26,8 +28,10 @@ import { WipeHandle } from "./wipe-handle";
 export interface Pane {
   id: string;
   title: string;
-  /** Under the title: scores, a legend. */
+  /** Under the title, such as scores. Plain text also goes into a saved picture. */
   caption?: ReactNode;
+  /** The scale of its heat map, shown in the caption's line. */
+  legend?: HeatScale & { unit: string };
   layers: Layer[];
   /** Placed in a parent that covers the scene. */
   overlay?: ReactNode;
@@ -70,7 +74,7 @@ export function Viewer({ scene, panes, wipe, tools, onSave }: Props) {
   const [split, setSplit] = useState(0.5);
 
   const groups = wipe ? [panes.slice(0, 2)] : panes.map((pane) => [pane]);
-  const heading = HEADING_HEIGHT[panes.some((pane) => pane.caption) ? "captioned" : "plain"];
+  const heading = HEADING_HEIGHT[panes.some((pane) => pane.caption || pane.legend) ? "captioned" : "plain"];
   const framing = arrange(groups.length, scene, room, heading);
   const { port, columns } = framing;
   const resolve = (view?: View) => (view ? settle(view, framing) : wholeView(framing));
@@ -80,12 +84,16 @@ export function Viewer({ scene, panes, wipe, tools, onSave }: Props) {
 
   const shot = { scene, part: visiblePart(scene, place, port), zoom: Math.max(1, shownZoom(view)) };
   const saveAll = () => {
-    const pictures = groups.flat().map(({ layers }) => flatten(layers, shot));
+    const shown = groups.flat();
+    const pictures = shown.map(({ layers }) => flatten(layers, shot));
     const at = ((split * port.width - place.left) / shownZoom(view) - shot.part.left) * shot.zoom;
+    const sheet = () =>
+      inGrid(
+        pictures.map((picture, index) => labelled(picture, shown[index])),
+        columns,
+      );
     const joined = wipe && pictures.length > 1;
-    onSave?.(
-      joined ? wiped(pictures, clamp(Math.round(at), 0, pictures[0].width)) : inGrid(pictures, columns),
-    );
+    onSave?.(joined ? wiped(pictures, clamp(Math.round(at), 0, pictures[0].width)) : sheet());
   };
 
   const headingOf = (pane: Pane) => (
@@ -100,7 +108,10 @@ export function Viewer({ scene, panes, wipe, tools, onSave }: Props) {
           PNG
         </Button>
       )}
-      {pane.caption && <div className="hint truncate">{pane.caption}</div>}
+      <div className="hint">
+        <span className="truncate">{pane.caption}</span>
+        {pane.legend && <HeatLegend {...pane.legend} />}
+      </div>
     </div>
   );
   const contentOf = ({ id, layers, overlay }: Pane, side: number) => (
