@@ -1,6 +1,6 @@
 // NumPy's .npz: a zip of .npy files. Only small float64 arrays are read.
 
-import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js";
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
 
 const MAX_ARRAY_BYTES = 2 ** 20;
 /** In version 1: six bytes of magic, two of version, and the header's length in two. */

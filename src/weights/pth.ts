@@ -1,5 +1,10 @@
 // The two forms that torch.save writes: a zip, and the legacy run of pickles from before PyTorch 1.6.
-import { type FileEntry, Uint8ArrayReader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js";
+import {
+  type FileEntry,
+  Uint8ArrayReader,
+  Uint8ArrayWriter,
+  ZipReader,
+} from "@zip.js/zip.js/lib/zip-core-native.js";
 import { sizeOf, type Weights } from "../models/parameters";
 import { toFloats, viewOf } from "./element-types";
 import { damaged, WeightsError } from "./errors";
@@ -62,8 +67,12 @@ async function openZip(bytes: Uint8Array): Promise<Archive> {
     throw new WeightsError("It is a TorchScript program. Load it in PyTorch and save its state_dict().");
   }
   const pickle = await read("data.pkl");
-  if (!pickle)
+  if (!pickle) {
     throw new WeightsError("It is a zip, but not PyTorch's. If weights are inside, unzip it first.");
+  }
+  if (new TextDecoder().decode(await read("byteorder")) === "big") {
+    throw new WeightsError("It was saved on a big-endian machine. Convert it to safetensors.");
+  }
   const unpickler = new TorchUnpickler(pickle);
   return { root: unpickler.next(), storages: unpickler.storages, bytesOf: (key) => read(`data/${key}`) };
 }
