@@ -50,7 +50,7 @@ export default defineConfig({
   worker: {
     format: "es",
     // tfjs makes its WASM threads from a function's source text, which must keep its variables' names.
-    rolldownOptions: { output: { minify: false } },
+    rolldownOptions: { output: { minify: { mangle: false, compress: false }, comments: false } },
   },
   server: {
     // These let the WASM backend use threads.

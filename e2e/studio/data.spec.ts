@@ -1,0 +1,136 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Page } from "@playwright/test";
+import { scene, scenes, zipOf } from "./generated-files";
+import { drop, expect, expectAccessible, openStudio, test } from "./studio";
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const title = (page: Page) => page.getByRole("heading", { level: 1 });
+const fact = (page: Page, name: string) =>
+  page.locator(".facts > div", { hasText: name }).first().locator("dd");
+const datasets = (page: Page) => page.getByRole("region", { name: "Datasets" }).getByRole("link");
+const thumbnails = (page: Page) => page.getByRole("region", { name: "Pictures" }).getByRole("listitem");
+
+function div2k(split: string, numbers: number[], lr: boolean) {
+  const name = (number: number) => String(number).padStart(4, "0");
+  return zipOf(
+    lr
+      ? scenes(numbers, 32, (number) => `DIV2K_${split}_LR_bicubic/X2/${name(number)}x2.png`)
+      : scenes(numbers, 64, (number) => `DIV2K_${split}_HR/${name(number)}.png`),
+  );
+}
+
+test("DIV2K's four zips make one dataset, in any order and from any screen", async ({ page }) => {
+  await openStudio(page, "train");
+  await drop(page, { "DIV2K_train_LR_bicubic_X2.zip": await div2k("train", [1, 2, 3], true) });
+  await expect(page.getByText("Bring their HR pictures too")).toBeVisible();
+  await drop(page, { "DIV2K_train_HR.zip": await div2k("train", [1, 2, 3], false) });
+  await expect(fact(page, "Scale")).toHaveText("×2");
+  await drop(page, { "DIV2K_valid_HR.zip": await div2k("valid", [801, 802], false) });
+  await drop(page, { "DIV2K_valid_LR_bicubic_X2.zip": await div2k("valid", [801, 802], true) });
+
+  await expect(thumbnails(page).filter({ hasText: "64×64 · LR ×2" })).toHaveCount(5);
+  await page.reload();
+  await expect(datasets(page)).toHaveText([/^DIV2K5 pairs/]);
+  await expect(fact(page, "Training")).toHaveText("3");
+  await expect(fact(page, "Validation")).toHaveText("2");
+  await expect(thumbnails(page).locator("img").last()).toHaveJSProperty("naturalWidth", 64);
+  await expect(page.getByText(/kB used of/)).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("a picked folder's bad files are named, and names like HTML stay text", async ({ page }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const folder = test.info().outputPath("scans");
+  const files = {
+    ...scenes([1, 2, 3, 4], 64, (number) => `hr/${number}.png`),
+    ...scenes([1, 2, 3], 32, (number) => `lr/${number}.png`),
+    "lr/4.png": scene(4, 27),
+    [`hr/${markup}.png`]: scene(5, 64),
+    [`lr/${markup}.png`]: scene(5, 32),
+    [`hr/${markup}.txt`]: "notes",
+    "hr/.DS_Store": "",
+  };
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), content);
+  }
+  await openStudio(page, "data");
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    button(page, "Choose a folder").click(),
+  ]);
+  await chooser.setFiles(folder);
+
+  await expect(thumbnails(page)).toHaveCount(4);
+  await expect(thumbnails(page).filter({ hasText: markup })).toHaveCount(1);
+  await button(page, "See why").click();
+  const problems = page.locator(".problem-list li");
+  await expect(problems).toHaveCount(3);
+  await expect(problems.filter({ hasText: "lr/4.png" })).toContainText("27×27");
+  await expect(problems.filter({ hasText: `${markup}.txt` })).toContainText("It is not a PNG");
+
+  await button(page, "Rename").click();
+  await page.getByRole("textbox", { name: "Name" }).fill(markup);
+  await page.keyboard.press("Enter");
+  await expect(title(page)).toHaveText(markup);
+  await expect(page.locator("img[src=x]")).toHaveCount(0);
+
+  await button(page, "Delete").click();
+  await expect(page.getByText("No run or study uses it.")).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(button(page, "Try the sample")).toBeVisible();
+});
+
+test("an unusable drop gives the remedy, an ambiguous one asks, and history keeps the place", async ({
+  page,
+}) => {
+  await openStudio(page, "data");
+  await drop(page, { "letters.zip": await zipOf({ "a.txt": "Dear" }) });
+  await expect(page.getByRole("alert")).toContainText("letters has no usable picture. Bring a folder or zip");
+
+  const twins = {
+    ...scenes([1, 2, 3], 64, (n) => `monday/${n}.png`),
+    ...scenes([1, 2, 3], 32, (n) => `tuesday/${n}.png`),
+  };
+  await drop(page, { "days.zip": await zipOf(twins) });
+  await button(page, "LR is in tuesday").click();
+  await expect(fact(page, "Scale")).toHaveText("×2");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  await drop(
+    page,
+    scenes([1, 2], 32, (number) => `${number}.png`),
+  );
+  await expect(title(page)).toHaveText("Pictures");
+  await page.goBack();
+  await expect(title(page)).toHaveText("days");
+  await page.reload();
+  await expect(title(page)).toHaveText("days");
+  await page.goForward();
+  await expect(title(page)).toHaveText("Pictures");
+});
+
+test("a cancelled import leaves nothing, and a long list draws only what is in view", async ({ page }) => {
+  const numbers = Array.from({ length: 150 }, (_, index) => index + 1);
+  const tiles = { "tiles.zip": await zipOf(scenes(numbers, 16, (number) => `tile ${number}.png`)) };
+  // The import cannot end before the codec arrives.
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.context().route(/magick.*\.wasm/, (route) => released.then(() => route.continue()));
+  await openStudio(page, "data");
+  await drop(page, tiles);
+  await expect(page.getByRole("progressbar", { name: "Checking pictures" })).toContainText("0 of 150");
+  await button(page, "Cancel").click();
+  release();
+  await expect(button(page, "Try the sample")).toBeVisible();
+
+  await drop(page, tiles);
+  await expect(datasets(page)).toHaveText([/^tiles150 pictures/]);
+  await page.getByRole("region", { name: "Pictures" }).press("End");
+  await expect(thumbnails(page).last()).toContainText("tile 150");
+  expect(await thumbnails(page).count()).toBeLessThan(50);
+});
