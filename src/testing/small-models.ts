@@ -5,7 +5,7 @@ import { DeviceWeights } from "../compute/device-weights";
 import type { Engine } from "../compute/engine";
 import { evaluate } from "../compute/evaluate";
 import { toFloats } from "../image/floats";
-import type { Picture } from "../image/picture";
+import type { Picture, Size } from "../image/picture";
 import { sizesOf } from "../models/analysis";
 import { listParameters, outputsOf } from "../models/parameters";
 import { buildNetwork, makeSpec } from "../models/registry";
@@ -27,8 +27,14 @@ export const smallSettings: Record<string, Settings> = {
 };
 
 /** Its filters are stronger than at the start of training, so that distant pixels matter and seams would show. */
-export function smallModel(name: string, scale: number, entry: Entry = "nearest", seed = 1): Model {
-  const spec = makeSpec(name, { scale, entry, settings: smallSettings[name] });
+export function smallModel(
+  name: string,
+  scale: number,
+  entry: Entry = "nearest",
+  seed = 1,
+  changes: Settings = {},
+): Model {
+  const spec = makeSpec(name, { scale, entry, settings: { ...smallSettings[name], ...changes } });
   const weights = initialWeights(listParameters(outputsOf(buildNetwork(spec))), seed);
   for (const { shape, values } of weights.values()) {
     if (shape.length === 4) values.set(values.map((value) => 1.5 * value));
@@ -37,23 +43,33 @@ export function smallModel(name: string, scale: number, entry: Entry = "nearest"
 }
 
 /** The model as it is stored, with no folding and no tiles. `picture` has the size that its input takes. */
-export async function wholePass(
+export const wholePass = (engine: Engine, model: Model, picture: Picture, options?: PassOptions) =>
+  passOn(engine, model, toFloats(picture), picture, options);
+
+interface PassOptions {
+  output?: string;
+  dropoutSeed?: number;
+}
+
+/** `rgb` is [height, width, 3] in 0..1. */
+export async function passOn(
   engine: Engine,
   { spec, weights }: Model,
-  picture: Picture,
-  { output = "image", dropoutSeed }: { output?: string; dropoutSeed?: number } = {},
+  rgb: Float32Array,
+  size: Size,
+  { output = "image", dropoutSeed }: PassOptions = {},
 ): Promise<Float32Array> {
   const network = buildNetwork(spec);
   const node = network.outputs[output] ?? network.outputs.image;
-  const { width, height } = sizesOf([node], picture).get(node) ?? picture;
+  const { width, height } = sizesOf([node], size).get(node) ?? size;
   const onDevice = new DeviceWeights(engine, listParameters([node]));
-  const arrays = [picture.rgb.length, 1, width * height * node.channels].map((n) => engine.allocate(n));
+  const arrays = [rgb.length, 1, width * height * node.channels].map((n) => engine.allocate(n));
   const [input, seed, result] = arrays;
   onDevice.write(weights);
-  input.write(toFloats(picture));
+  input.write(rgb);
   seed.write(Float32Array.of(dropoutSeed ?? 0));
   const program = await engine.compile(() => {
-    const feeds = new Map([[network.input, input.load<Tensor4D>([1, picture.height, picture.width, 3])]]);
+    const feeds = new Map([[network.input, input.load<Tensor4D>([1, size.height, size.width, 3])]]);
     const options = dropoutSeed === undefined ? {} : { dropoutSeed: seed.load([1]) };
     result.store(evaluate([node], feeds, onDevice.load(), options)[0]);
   });

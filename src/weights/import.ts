@@ -29,15 +29,16 @@ export function importModel(
 }
 
 function recogniseModel(tensors: Weights, choices: Settings): ImportedModel {
+  if (tensors.size === 0) throw new WeightsError("It holds no tensors. Choose a network's weights.");
   for (const family of architectures) {
     const found = family.recognise?.(tensors);
     if (found) return complete(family, found, choices);
   }
   const values = [...tensors.values()].reduce((sum, { shape }) => sum + sizeOf(shape), 0);
-  const examples = [...tensors].slice(0, 3).map(([name, { shape }]) => `, "${name}" ${shape.join("×")}`);
+  const examples = [...tensors].slice(0, 3).map(([name, { shape }]) => `"${name}" ${shape.join("×")}`);
   const supported = architectures.filter((family) => family.recognise).map((family) => family.title);
   throw new WeightsError(
-    `Its network is unknown: ${tensors.size} tensors with ${values} values${examples.join("")}. ` +
+    `Its network is unknown: its tensors (${tensors.size}, with ${values} values) begin with ${examples.join(", ")}. ` +
       `Supported are ${supported.join(", ")}, and any model saved by SR Studio.`,
   );
 }

@@ -17,12 +17,22 @@ export const readTensors = (bytes: Uint8Array, fileName: string): Promise<Weight
 /** Goes by the content, since users name these files .pth, .pt, .ckpt, .bin and more. */
 export async function decodeTensorFile(bytes: Uint8Array): Promise<TensorFile> {
   checkSize(bytes.length);
-  if (!isPth(bytes) && !isSafetensors(bytes)) {
-    throw new WeightsError("It is neither a safetensors nor a PyTorch file. Choose weights in one of those.");
-  }
+  if (!isPth(bytes) && !isSafetensors(bytes)) throw new WeightsError(describeForeign(bytes));
   const file = isPth(bytes) ? { tensors: await decodePth(bytes), metadata: {} } : decodeSafetensors(bytes);
   checkFinite(file.tensors);
   return { ...file, tensors: stripPrefixes(file.tensors) };
+}
+
+/** A failed download often leaves one of the first three under the name of the weights. */
+function describeForeign(bytes: Uint8Array): string {
+  const start = new TextDecoder().decode(bytes.subarray(0, 100));
+  if (bytes.length === 0) return "It is empty. Download or save it again.";
+  if (start.startsWith("version https://git-lfs")) {
+    return "It is a Git LFS pointer to the weights. Fetch them with git lfs pull.";
+  }
+  if (/^\s*<(!doctype )?html/i.test(start))
+    return "It is a web page. Download the file that the page offers.";
+  return "It is neither a safetensors nor a PyTorch file. Choose weights in one of those.";
 }
 
 function checkFinite(tensors: Weights): void {

@@ -34,7 +34,10 @@ export class PickledTensor {
     private readonly offset: number,
     readonly shape: readonly number[],
     private readonly strides: readonly number[],
-  ) {}
+  ) {
+    // A pickle can set properties, which would get round the checks of these.
+    Object.freeze(this);
+  }
 
   /** Slices, transposes and channels-last tensors are saved as strides over a shared storage. */
   gather(storage: Float32Array): WeightTensor {

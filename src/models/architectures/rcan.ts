@@ -57,8 +57,10 @@ export const rcan = defineArchitecture({
     return recogniseHeadAndTail(weights, { groups, blocks, reduction: Math.floor(inputs / outputs) });
   },
 
-  // spandrel works on 0..255 where it finds the mean shift's layers, and on 0..1 where it does not.
-  toSpandrel(weights, { range }) {
+  toSpandrel(weights, { channels, range }, scale) {
+    // spandrel reads the width off the upsampler, and takes it to be 64 where there is none.
+    if (scale === 1 && channels !== 64) return undefined;
+    // It works on 0..255 where it finds the mean shift's layers, and on 0..1 where it does not.
     if (range === 0) return weights;
     return range === 255 ? new Map([...meanShiftLayers(range), ...weights]) : undefined;
   },

@@ -46,7 +46,8 @@ export const rrdb = defineArchitecture({
         blocks: countKeys(weights, /\.rdb1\.conv1\.weight$/),
         unshuffles: Number(shrink > 1),
       },
-      scales: [enlargement / shrink],
+      // A single enlargement has the same tensors at ×2 and ×3.
+      scales: enlargement === 2 && shrink === 1 ? [2, 3] : [enlargement / shrink],
       entry: "lr",
       weightsAt: () => weights,
     };

@@ -5,9 +5,10 @@ import { repeat } from "../blocks";
 import { entryOf, filterOf, hasLayers, without } from "../keys";
 import { add, affine, concat, conv, dropout, mul, type Node, shuffle, sigmoid } from "../layers";
 import { subtractMean } from "../mean-shift";
-import { sizeOf, type Weights, type WeightTensor } from "../parameters";
+import { sameShape, sizeOf, type Weights, type WeightTensor } from "../parameters";
 
 const BLOCKS = 6;
+const CENTRE_TAP = 4;
 
 export const span = defineArchitecture({
   title: "SPAN",
@@ -58,12 +59,7 @@ export const span = defineArchitecture({
 
   toSpandrel(weights, { normalises }) {
     const spread = new Map([...weights, ...layersOf(weights).flatMap((name) => spreadOut(weights, name))]);
-    return normalises
-      ? spread
-      : spread.set(
-          "no_norm",
-          tabulate([1], () => 0),
-        );
+    return normalises ? spread : spread.set("no_norm", { shape: [1], values: new Float32Array(1) });
   },
 });
 
@@ -78,10 +74,12 @@ const layersOf = (weights: Weights): string[] =>
 const entriesOf = (name: string, layer: Layer) =>
   Object.entries(layer).map(([part, tensor]): [string, WeightTensor] => [`${name}.${part}`, tensor]);
 
-function layerOf(weights: Weights, name: string): Layer {
+function layerOf(weights: Weights, name: string, outputs: number, inputs: number, kernel: number): Layer {
   const [weight, bias] = [weights.get(`${name}.weight`), weights.get(`${name}.bias`)];
-  if (!weight || !bias) throw new Error(`It looks like SPAN, but its layer "${name}" is missing.`);
-  return { weight, bias };
+  const shape = [outputs, inputs, kernel, kernel];
+  if (weight && bias && sameShape(weight.shape, shape) && sameShape(bias.shape, [outputs]))
+    return { weight, bias };
+  throw new Error(`It looks like SPAN, but it lacks a layer "${name}" of ${shape.join("×")} with a bias.`);
 }
 
 /** A tensor from its value at each output, input and tap. */
@@ -120,14 +118,17 @@ function chain(first: Layer, second: Layer): Layer {
 
 /** A 1×1, a 3×3 and a 1×1 convolution in a row, plus a 1×1 skip. */
 function merge(file: Weights, name: string): Layer {
-  const main = [0, 1, 2].map((index) => layerOf(file, `${name}.conv.${index}`)).reduce(chain);
-  const skip = layerOf(file, `${name}.sk`);
-  const [outputs, inputs] = skip.weight.shape;
-  const CENTRE = 4;
+  const { outputs, inputs } = filterOf(file, `${name}.eval_conv`);
+  const skip = layerOf(file, `${name}.sk`, outputs, inputs, 1);
+  const main = [
+    layerOf(file, `${name}.conv.0`, 2 * inputs, inputs, 1),
+    layerOf(file, `${name}.conv.1`, 2 * outputs, 2 * inputs, 3),
+    layerOf(file, `${name}.conv.2`, outputs, 2 * outputs, 1),
+  ].reduce(chain);
   return {
     weight: tabulate(
       [outputs, inputs, 3, 3],
-      (o, i, tap) => valueAt(main, o, i, tap) + (tap === CENTRE ? valueAt(skip, o, i, 0) : 0),
+      (o, i, tap) => valueAt(main, o, i, tap) + (tap === CENTRE_TAP ? valueAt(skip, o, i, 0) : 0),
     ),
     bias: tabulate([outputs], (o) => main.bias.values[o] + skip.bias.values[o]),
   };
@@ -135,8 +136,8 @@ function merge(file: Weights, name: string): Layer {
 
 /** Four layers that merge into ours: it lies between two identities, in layers twice as wide, with no skip. */
 function spreadOut(weights: Weights, name: string): [string, WeightTensor][] {
-  const ours = layerOf(weights, `${name}.eval_conv`);
-  const [outputs, inputs] = ours.weight.shape;
+  const { outputs, inputs } = filterOf(weights, `${name}.eval_conv`);
+  const ours = layerOf(weights, `${name}.eval_conv`, outputs, inputs, 3);
   const pointwise = (from: number, to: number, diagonal: number): Layer => ({
     weight: tabulate([to, from, 1, 1], (o, i) => (o === i ? diagonal : 0)),
     bias: tabulate([to], () => 0),
