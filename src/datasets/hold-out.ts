@@ -43,7 +43,7 @@ export function chooseHoldOut(seen: SeenItem[]): Item[] {
 export function findLeaks(seen: SeenItem[]): Problem[] {
   const leaks = new Map<Item, Item>();
   const signatures = seen.map(({ signature }) => signature);
-  for (const pair of alikePairs(signatures, DISTANCE.samePicture)) {
+  for (const pair of [...nextFrames(signatures), ...alikePairs(signatures, DISTANCE.samePicture)]) {
     const [a, b] = pair.map((index) => seen[index].item);
     if (a.split !== b.split) leaks.set(...(a.split === "validation" ? ([a, b] as const) : ([b, a] as const)));
   }
@@ -51,6 +51,13 @@ export function findLeaks(seen: SeenItem[]): Problem[] {
     file: validation.hr,
     reason: `This validation picture looks like ${train.hr}, which is trained on, so scores will be too high. Remove one.`,
   }));
+}
+
+/** Neighbours by name that look like frames of one shot. */
+function* nextFrames(signatures: Signature[]): Generator<[number, number]> {
+  for (let index = 1; index < signatures.length; index++) {
+    if (distance(signatures[index - 1], signatures[index]) <= DISTANCE.nextFrame) yield [index - 1, index];
+  }
 }
 
 function groupLookAlikes(seen: SeenItem[]): SeenItem[][] {
@@ -68,10 +75,7 @@ function groupLookAlikes(seen: SeenItem[]): SeenItem[][] {
   }
 
   const signatures = seen.map(({ signature }) => signature);
-  for (const [a, b] of alikePairs(signatures, DISTANCE.sameScene)) join(a, b);
-  for (let index = 1; index < seen.length; index++) {
-    if (distance(signatures[index - 1], signatures[index]) <= DISTANCE.nextFrame) join(index - 1, index);
-  }
+  for (const [a, b] of [...alikePairs(signatures, DISTANCE.sameScene), ...nextFrames(signatures)]) join(a, b);
   for (const members of groupBy(seen.keys(), (index) => seen[index].scene).values()) {
     for (const member of members) join(members[0], member);
   }

@@ -14,6 +14,15 @@ export type Signature = Uint8Array;
 export const signatureOf = (picture: Picture): Signature =>
   Uint8Array.from(luma(shrink(picture, { width: SIDE, height: SIDE })).values, Math.round);
 
+/** A 16-bit file often holds a camera's 12 or 14 bits, which look black until they fill the range. */
+export function brightened(picture: Picture): Picture {
+  if (whiteOf(picture.rgb) === 255) return picture;
+  let used = 0;
+  for (let at = 0; at < picture.rgb.length; at++) used |= picture.rgb[at];
+  const gain = used < 2 ** 12 ? 16 : used < 2 ** 14 ? 4 : 1;
+  return gain === 1 ? picture : { ...picture, rgb: picture.rgb.map((value) => value * gain) };
+}
+
 /** The mean of each cell, at 8 bits: ten times faster than bicubic, and good enough to look at. */
 export function shrink(picture: Picture, { width, height }: Size): Picture {
   const source = picture.rgb;

@@ -42,10 +42,14 @@ export function doubtAbout(hr: Picture, lr: Picture, ratio: number): string | un
     }
   }
   if (best.correlation < 0.3) return "It does not look like its HR picture. Check that the names match.";
+  const atLimit = Math.max(Math.abs(best.across), Math.abs(best.down)) === MAX_SHIFT;
+  if (atLimit && best.correlation > inPlace.correlation + 0.05) {
+    return `It looks misaligned with its HR picture, by ${MAX_SHIFT} of its own pixels or more. Align the two.`;
+  }
   if (1 - best.correlation < 0.6 * (1 - inPlace.correlation) - 0.002) {
     return `It looks misaligned with its HR picture, by ${best.across} across and ${best.down} down in its own pixels. Align the two.`;
   }
-  if (ratio === 1 && edgeGain(expected, actual) > 1.25 * inPlace.gain) {
+  if (ratio === 1 && inPlace.correlation > 0.8 && edgeGain(expected, actual) > 1.1 * inPlace.gain) {
     return "It is sharper than its HR picture, so the two look swapped. Check which is which.";
   }
 }
@@ -77,12 +81,13 @@ function compare(a: Plane, b: Plane, across: number, down: number) {
 
 /** How much stronger a's fine detail is in b. Blur in b lowers it, blur in a raises it, and noise in b does neither. */
 function edgeGain(a: Plane, b: Plane): number {
+  // Over two pixels: in a blurred picture, finer detail is mostly rounding.
   const detail = ({ values, width }: Plane, at: number) =>
-    4 * values[at] - values[at - 1] - values[at + 1] - values[at - width] - values[at + width];
+    4 * values[at] - values[at - 2] - values[at + 2] - values[at - 2 * width] - values[at + 2 * width];
   let shared = 0;
   let own = 0;
-  for (let y = 1; y < a.height - 1; y++) {
-    for (let at = y * a.width + 1; at < (y + 1) * a.width - 1; at++) {
+  for (let y = 2; y < a.height - 2; y++) {
+    for (let at = y * a.width + 2; at < (y + 1) * a.width - 2; at++) {
       shared += detail(a, at) * detail(b, at);
       own += detail(a, at) ** 2;
     }

@@ -39,7 +39,7 @@ export function pairFiles(files: SourceFile[], choice?: string): Pairing {
       warnings: [],
     };
   }
-  const all = readAllHints(files, choice);
+  const all = withoutStrayWords(readAllHints(files, choice));
   if (all.length > 0 && all.every(({ role, firm }) => role === "lr" && firm)) {
     throw new AmbiguousLayoutError(
       `All the pictures are named as LR, like ${files[0].path}. Bring their HR pictures too, or take them as HR.`,
@@ -64,6 +64,16 @@ function readAllHints(files: SourceFile[], lrFolder?: string): Hints[] {
   const hints = files.map((file) => readHints(file, outer, lrFolder));
   const hasBoth = hints.some(({ role }) => role === "lr") && hints.some(({ role }) => role !== "lr");
   return hasBoth ? hints : files.map((file) => readHints(file, 0, lrFolder));
+}
+
+/** "Low" and "high" mark pairs in a set that is named that way, but not two photos of the tide. */
+function withoutStrayWords(all: Hints[]): Hints[] {
+  if (2 * all.filter(({ roleInName }) => roleInName).length >= all.length) return all;
+  return all.map((hints) =>
+    hints.roleInName && !hints.firm
+      ? { ...hints, role: undefined, roleInName: false, name: hints.stem }
+      : hints,
+  );
 }
 
 function matchByName(all: Hints[]): { matches: Match[]; unmatched: Problem[] } {
@@ -159,8 +169,10 @@ function findOrphans(matches: Match[]): { kept: Match[]; orphans: Problem[]; war
     const rival = byName.get(`${hr.scope}//${hr.name}`);
     if (rival) return `It is another version of ${rival.file.path}, which has the LR picture.`;
     const neighbours = pairedIn.get(folderOf(hr)) ?? [];
-    if (!hr.role && neighbours[0]?.hr.roleInName) return "Its name marks it as neither HR nor LR.";
     const amongPairs = 2 * neighbours.length >= (allIn.get(folderOf(hr))?.length ?? 0);
+    // SelfExSR keeps other methods' results beside each pair: `img_001_SRF_4_SRCNN`.
+    const unmarked = byName.get(`${hr.scope}//${hr.name.replace(/_[a-z+]+$/, "")}`);
+    if (!hr.role && unmarked?.roleInName) return "Its name marks it as neither HR nor LR.";
     if (pairsAreReal && (amongPairs || hr.firm))
       return "It has no LR picture of the same name. Add that one.";
     if (amongPairs)

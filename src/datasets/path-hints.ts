@@ -23,21 +23,27 @@ export interface Hints {
 
 const SYSTEM_NAME =
   /(^|\/)(__macosx|\.ds_store|\._[^/]*|thumbs\.db|desktop\.ini|\.directory|\.git[a-z]*|@eadir|\.ipynb_checkpoints|\.thumbnails|\$recycle\.bin)(\/|$)/i;
-const ROLE_WORDS: { role: Role; firm: boolean; pattern: RegExp }[] = [
-  { role: "hr", firm: true, pattern: /^(hr|gt|hq)$/ },
-  { role: "lr", firm: true, pattern: /^(lr|lq)$/ },
-  { role: "hr", firm: false, pattern: /^(high|sharp|clean|clear|(target|original|label|reference)s?)$/ },
-  { role: "lr", firm: false, pattern: /^(low|blur|blurry|blurred|noisy|hazy|degraded|inputs?)$/ },
-];
+/** `alone` matches one word of a folder's name, and `inName` a file's whole name. */
+const ROLE_WORDS = (
+  [
+    ["hr", true, "hr|gt|hq"],
+    ["lr", true, "lr|lq"],
+    ["hr", false, "high|sharp|clean|clear|(?:target|original|label|reference)s?"],
+    ["lr", false, "low|blur|blurry|blurred|noisy|hazy|degraded|inputs?|small|downscaled|downsampled"],
+  ] as const
+).map(([role, firm, words]) => ({
+  role,
+  firm,
+  alone: new RegExp(`^(?:${words})$`),
+  inName: new RegExp(
+    `^(?:(?<before>.*)[ _.-])?(?:${words})(?:(?:[ _-]?x)?(?<scale>\\d))?(?:[ _.-](?<after>.+))?$`,
+  ),
+}));
 const SCALE_WORD = /^(x\d|\dx)$/;
 const VARIANT_WORD = /^(bic|bicubic|unknown|mild|difficult|wild|gamma|mod\d+)$/;
 const TRAIN_WORD = /^train(ing)?$/;
 const VALIDATION_WORD = /^(val|valid|validation|eval|test|testing)$/;
 const BENCHMARK_WORD = /^(set5|set14|b100|bsds?100|urban100|manga109|kodak|kodak24|live1)$/;
-const ROLE_IN_NAME = [
-  /^(?<name>.+)[ _.-](?<word>hr|gt|hq|lr|lq)(?:[ _-]?x|)(?<scale>\d)?$/,
-  /^(?<word>hr|gt|hq|lr|lq)[ _-](?<name>.+)$/,
-];
 
 export const isSystemFile = (path: string): boolean => SYSTEM_NAME.test(path);
 
@@ -72,11 +78,10 @@ export function readHints(file: SourceFile, outer: number, lrFolder?: string): H
   const folders = foldersOf(file.path).map((folder) => (folder === lrFolder ? ["lr"] : wordsOf(folder)));
   const inner = folders.slice(outer);
   const stem = fold(stemOf(file.path));
-  const inName = ROLE_IN_NAME.map((pattern) => pattern.exec(stem)?.groups).find(Boolean);
-
   const roleFolder = inner.findLast((words) => roleOf(words)?.firm) ?? inner.findLast(roleOf);
   const byFolder = roleFolder && roleOf(roleFolder);
-  const byName = byFolder?.firm || !inName ? undefined : roleOf([inName.word]);
+  const inName = readName(stemOf(file.path), byFolder?.role);
+  const byName = !byFolder || (inName?.firm && !byFolder.firm) ? inName : undefined;
   const scaleWord = inner.flat().findLast((word) => SCALE_WORD.test(word));
   const scale = scaleWord?.replace("x", "") ?? inName?.scale;
   const said = byName ?? byFolder;
@@ -97,11 +102,30 @@ export function readHints(file: SourceFile, outer: number, lrFolder?: string): H
   };
 }
 
+export const namesRole = (text: string): boolean => roleOf(wordsOf(text)) !== undefined;
+
+/** The role that a file's name gives, and the name without it. A weak word counts only if the folder agrees. */
+function readName(stem: string, byFolder?: Role) {
+  const text = spellOut(stem);
+  return ROLE_WORDS.flatMap(({ role, firm, inName }) => {
+    const parts = firm || (byFolder ?? role) === role ? inName.exec(text)?.groups : undefined;
+    if (!parts) return [];
+    const { before, scale, after } = parts;
+    return { role, firm, scale, name: [before, after].filter(Boolean).join("_"), at: before?.length ?? -1 };
+  })
+    .sort((a, b) => Number(b.firm) - Number(a.firm) || b.at - a.at)
+    .at(0);
+}
+
+/** Folded, with "HR" and "LR" in one spelling, as words of their own. REDS calls its LR `sharp_bicubic`. */
+const spellOut = (text: string): string =>
+  fold(text.replace(/(?<=[a-z\d])(?=HR|LR|GT|HQ|LQ)/g, "_"))
+    .replace(/(high|hi)[ _-]?(resolution|res|quality)(?![a-z])|ground[ _-]?truth/g, "hr")
+    .replace(/(low|lo)[ _-]?(resolution|res|quality)(?![a-z])|sharp(?=_bicubic)/g, "lr");
+
 /** `trainLRbicx4` → train, lr, bic, x4. */
 function wordsOf(folder: string): string[] {
-  return fold(folder)
-    .replace(/(high|hi)[ _-]?(resolution|res|quality)(?![a-z])|ground[ _-]?truth/g, "hr")
-    .replace(/(low|lo)[ _-]?(resolution|res|quality)(?![a-z])/g, "lr")
+  return spellOut(folder)
     .split(/[ _.()-]+/)
     .flatMap(
       (word) =>
@@ -112,7 +136,7 @@ function wordsOf(folder: string): string[] {
 
 /** A folder that names both roles, such as `hr_lr_pairs`, has neither. */
 function roleOf(words: string[]) {
-  const [first, second] = ROLE_WORDS.filter(({ pattern }) => words.some((word) => pattern.test(word)));
+  const [first, second] = ROLE_WORDS.filter(({ alone }) => words.some((word) => alone.test(word)));
   return second && second.firm === first.firm ? undefined : first;
 }
 

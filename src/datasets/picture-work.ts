@@ -1,5 +1,6 @@
 // All decoding and degrading, as async functions on plain data, so that a host can run them on other threads.
 
+import pLimit from "p-limit";
 import { decodePicture, encodePicture } from "../image/codec";
 import { PictureError } from "../image/formats";
 import { crop } from "../image/geometry";
@@ -8,7 +9,7 @@ import { resizeBicubic } from "../image/resize";
 import { Draws } from "../recipe/random";
 import type { Degradation } from "../recipe/schema";
 import { degrade, methodOf } from "./degrade";
-import { isBlank, type Signature, shrink, signatureOf } from "./likeness";
+import { brightened, isBlank, type Signature, shrink, signatureOf } from "./likeness";
 import { doubtAbout, ratioOf } from "./pair-check";
 
 const THUMBNAIL_SIDE = 160;
@@ -55,51 +56,58 @@ export interface Tile {
   target: Picture;
 }
 
-export const pictureWork = {
-  /** Decodes an HR file and its LR files in full, and says what they hold or why they cannot be used. */
-  async check(hr: Uint8Array, lrs: Uint8Array[], withThumbnail: boolean): Promise<HrFacts | Fault> {
-    const picture = await decodeOrFault(hr);
-    if ("fault" in picture) return picture;
-    const { width, height } = picture;
-    const factor = Math.min(1, THUMBNAIL_SIDE / Math.max(width, height));
-    const small = shrink(picture, { width: Math.ceil(width * factor), height: Math.ceil(height * factor) });
-    return {
-      width,
-      height,
-      signature: signatureOf(small),
-      blank: isBlank(picture),
-      thumbnail: withThumbnail ? await encodePicture(small, "jpeg", 80) : undefined,
-      lrs: await Promise.all(lrs.map((lr) => checkLr(picture, lr))),
-    };
-  },
+/** Decodes an HR file and its LR files in full, and says what they hold or why they cannot be used. */
+async function check(hr: Uint8Array, lrs: Uint8Array[], withThumbnail: boolean): Promise<HrFacts | Fault> {
+  const picture = await lookAt(hr);
+  if ("fault" in picture) return picture;
+  const { width, height } = picture;
+  const factor = Math.min(1, THUMBNAIL_SIDE / Math.max(width, height));
+  const small = shrink(picture, { width: Math.ceil(width * factor), height: Math.ceil(height * factor) });
+  return {
+    width,
+    height,
+    signature: signatureOf(small),
+    blank: isBlank(picture),
+    thumbnail: withThumbnail ? await encodePicture(small, "jpeg", 80) : undefined,
+    lrs: await Promise.all(lrs.map((lr) => checkLr(picture, lr))),
+  };
+}
 
-  async makePair(job: PairJob): Promise<Tile> {
-    const { target, input } = await decodePair(job);
-    return {
-      target,
-      input: input ?? (await degrade(target, job.degradation, new Draws(job.seed, "degrade"))),
-    };
-  },
+async function makePair(job: PairJob): Promise<Tile> {
+  const { target, input } = await decodePair(job);
+  return {
+    target,
+    input: input ?? (await degrade(target, job.degradation, new Draws(job.seed, "degrade"))),
+  };
+}
 
-  /** Degrades only the tiles, not the picture. Noise is left for each patch to add afresh. */
-  async cutTiles(job: TileJob): Promise<Tile[]> {
-    const { degradation, size } = job;
-    const method = methodOf(degradation);
-    // JPEG's blocks lie on the whole picture's grid.
-    const whole = method === "jpeg" ? await pictureWork.makePair(job) : await decodePair(job);
-    const tiles: Tile[] = [];
-    for (const [index, box] of job.boxes.entries()) {
-      const wide = widen(box, TILE_MARGIN * degradation.scale, size);
-      let input = whole.input ? cropAlike(whole.input, size, wide) : crop(whole.target, wide);
-      if (!whole.input && method !== "noise") {
-        input = await degrade(input, degradation, new Draws(job.seed, "degrade", index));
-      }
-      if (job.enlarge && input.width < wide.width) input = resizeBicubic(input, wide);
-      const inner = { ...box, left: box.left - wide.left, top: box.top - wide.top };
-      tiles.push({ input: cropAlike(input, wide, inner), target: crop(whole.target, box) });
+/** Degrades only the tiles, not the picture. Noise is left for each patch to add afresh. */
+async function cutTiles(job: TileJob): Promise<Tile[]> {
+  const { degradation, size } = job;
+  const method = methodOf(degradation);
+  // JPEG's blocks lie on the whole picture's grid.
+  const whole = method === "jpeg" ? await makePair(job) : await decodePair(job);
+  const tiles: Tile[] = [];
+  for (const [index, box] of job.boxes.entries()) {
+    const wide = widen(box, TILE_MARGIN * degradation.scale, size);
+    let input = whole.input ? cropAlike(whole.input, size, wide) : crop(whole.target, wide);
+    if (!whole.input && method !== "noise") {
+      input = await degrade(input, degradation, new Draws(job.seed, "degrade", index));
     }
-    return tiles;
-  },
+    if (job.enlarge && input.width < wide.width) input = resizeBicubic(input, wide);
+    const inner = { ...box, left: box.left - wide.left, top: box.top - wide.top };
+    tiles.push({ input: cropAlike(input, wide, inner), target: crop(whole.target, box) });
+  }
+  return tiles;
+}
+
+// One thread gains nothing from interleaving these, and would hold a decoded picture for each.
+const inTurn = pLimit(1);
+
+export const pictureWork = {
+  check: (...values: Parameters<typeof check>) => inTurn(check, ...values),
+  makePair: (job: PairJob) => inTurn(makePair, job),
+  cutTiles: (job: TileJob) => inTurn(cutTiles, job),
 };
 
 export type PictureWork = typeof pictureWork;
@@ -123,10 +131,10 @@ export function spreadWork(workers: PictureWork[]): PictureWork {
   };
 }
 
-/** An error's class does not survive the way back from a worker, so a fault of the file's returns as data. */
-async function decodeOrFault(bytes: Uint8Array): Promise<Picture | Fault> {
+/** For checks alone. An error's class does not survive the way back from a worker, so a fault returns as data. */
+async function lookAt(bytes: Uint8Array): Promise<Picture | Fault> {
   try {
-    return await decodePicture(bytes);
+    return brightened(await decodePicture(bytes));
   } catch (error) {
     if (error instanceof PictureError) return { fault: error.message };
     throw error;
@@ -134,7 +142,7 @@ async function decodeOrFault(bytes: Uint8Array): Promise<Picture | Fault> {
 }
 
 async function checkLr(hr: Picture, bytes: Uint8Array): Promise<LrFacts | Fault> {
-  const lr = await decodeOrFault(bytes);
+  const lr = await lookAt(bytes);
   if ("fault" in lr) return lr;
   const ratio = ratioOf(hr, lr);
   const doubt = ratio === undefined ? undefined : doubtAbout(hr, lr, ratio);
@@ -143,6 +151,9 @@ async function checkLr(hr: Picture, bytes: Uint8Array): Promise<LrFacts | Fault>
 
 async function decodePair({ hr, lr, size }: PairJob): Promise<{ target: Picture; input?: Picture }> {
   const target = trim(await decodePicture(hr), size);
+  if (target.width < size.width || target.height < size.height) {
+    throw new Error("It has changed since the dataset was opened. Put it back, or start anew.");
+  }
   return { target, input: lr && trim(await decodePicture(lr), size) };
 }
 

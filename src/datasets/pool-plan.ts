@@ -12,8 +12,8 @@ const SHIFT_PIXELS = 24e6;
 const DECODED_PIXELS = 100e6;
 /** One core decodes over 20 million pixels a second, and so keeps up with 2,000 patches a second. */
 const DECODED_PIXELS_PER_PATCH = 8000;
-/** The first cycle hurries, so that even a short run sees every picture. */
-const FIRST_CYCLE_STEPS = 2000;
+/** A cycle ends at this step, so that even a short run sees every picture, and all equally. */
+const OPENING_STEPS = 2000;
 const GUIDED_CANDIDATES = 8;
 
 export interface PoolPlan extends RotaPlan {
@@ -26,17 +26,18 @@ export function planPool(sizes: Size[], recipe: Recipe): PoolPlan {
   const pixels = sizes.reduce((sum, { width, height }) => sum + width * height, 0);
   // A realistic degradation is drawn anew at each visit.
   if (pixels <= 2 * SHIFT_PIXELS && methodOf(recipe) !== "realistic") {
-    return { whole: true, pictures, perShift: pictures, firstPatches: 1, laterPatches: 1 };
+    return { whole: true, pictures, perShift: pictures, opening: { cycles: 0, patches: 0 }, laterPatches: 1 };
   }
   const mean = pixels / pictures;
   const fitting = Math.min(DECODED_PIXELS / mean, SHIFT_PIXELS / Math.min(mean, tilePixels(recipe)), 256);
   const laterPatches = Math.max(32, Math.ceil(mean / DECODED_PIXELS_PER_PATCH));
-  const hurried = Math.max(1, Math.floor((FIRST_CYCLE_STEPS * recipe.batch) / pictures));
+  const opening = Math.max(pictures, OPENING_STEPS * recipe.batch);
+  const cycles = Math.ceil(opening / (pictures * laterPatches));
   return {
     whole: false,
     pictures,
     perShift: Math.min(pictures, Math.max(1, Math.floor(fitting))),
-    firstPatches: Math.min(hurried, laterPatches),
+    opening: { cycles, patches: Math.ceil(opening / cycles) },
     laterPatches,
   };
 }

@@ -8,8 +8,8 @@ import { Draws } from "../recipe/random";
 export interface RotaPlan {
   pictures: number;
   perShift: number;
-  /** The patches of one visit, in the first cycle and in the later ones. */
-  firstPatches: number;
+  /** The first cycles are short, and have `patches` each; the later ones have `laterPatches` for each picture. */
+  opening: { cycles: number; patches: number };
   laterPatches: number;
 }
 
@@ -20,7 +20,7 @@ export interface Turn {
   shift: number;
   /** The number of the first patch of the next shift. */
   shiftEnd: number;
-  /** How many patches this visit gives, and which of them this is. */
+  /** How many patches this visit gives at most, and which of them this is. */
   patches: number;
   round: number;
 }
@@ -39,21 +39,19 @@ export class Rota {
   }
 
   turnAt(patch: number): Turn {
-    const { pictures, firstPatches, laterPatches } = this.plan;
-    const firstLength = pictures * firstPatches;
-    const cycle = patch < firstLength ? 0 : 1 + Math.floor((patch - firstLength) / (pictures * laterPatches));
-    const patches = cycle === 0 ? firstPatches : laterPatches;
-    const inCycle = cycle === 0 ? patch : (patch - firstLength) % (pictures * patches);
-
-    const shift = Math.floor(inCycle / (this.perShift * patches));
+    const { pictures } = this.plan;
+    const { cycle, length, inCycle } = this.cycleAt(patch);
+    const startOf = (place: number) => Math.ceil((length * place) / pictures);
+    const shift = Math.floor((inCycle * pictures) / (length * this.perShift));
     const first = shift * this.perShift;
     const members = Math.min(this.perShift, pictures - first);
-    const inShift = inCycle - first * patches;
+    const inShift = inCycle - startOf(first);
+    const shiftLength = startOf(first + members) - startOf(first);
     return {
       picture: this.orderOf(cycle)[first + (inShift % members)],
       shift: cycle * this.shiftsPerCycle + shift,
-      shiftEnd: patch - inShift + members * patches,
-      patches,
+      shiftEnd: patch - inShift + shiftLength,
+      patches: Math.ceil(shiftLength / members),
       round: Math.floor(inShift / members),
     };
   }
@@ -61,6 +59,14 @@ export class Rota {
   /** The next turns from `patch` on, enough to meet each picture of a shift. */
   roundFrom(patch: number): Turn[] {
     return Array.from({ length: this.perShift }, (_, ahead) => this.turnAt(patch + ahead));
+  }
+
+  private cycleAt(patch: number): { cycle: number; length: number; inCycle: number } {
+    const { pictures, opening, laterPatches } = this.plan;
+    const past = patch - opening.cycles * opening.patches;
+    const [before, place, length] =
+      past < 0 ? [0, patch, opening.patches] : [opening.cycles, past, pictures * laterPatches];
+    return { cycle: before + Math.floor(place / length), length, inCycle: place % length };
   }
 
   private orderOf(cycle: number): number[] {

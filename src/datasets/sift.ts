@@ -6,6 +6,7 @@ import { isSystemFile } from "./path-hints";
 
 /** What a dataset says about itself is not worth a complaint. */
 const PAPERWORK = /(^|\/)(readme|licen[cs]e|credits|copying)(\.(md|txt))?$/i;
+const ARCHIVE = /\.(zip|rar|7z|tar|t?gz|xz)$/i;
 
 export const mayBePicture = (file: SourceFile): boolean => !isSystemFile(file.path) && !refusalOf(file);
 
@@ -31,6 +32,8 @@ const byName = (a: string, b: string) => collator.compare(a, b) || (a < b ? -1 :
 
 function refusalOf({ path, size, refusal }: SourceFile): string | undefined {
   if (refusal) return refusal;
+  if (ARCHIVE.test(path))
+    return "It is an archive that cannot be opened here. Unpack it, and use the folder.";
   if (!pictureExtensions.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase())) {
     return "It is not a PNG, JPEG, WebP, BMP or TIFF picture.";
   }

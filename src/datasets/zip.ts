@@ -8,7 +8,7 @@ import {
 } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { DatasetError, type SourceFile } from "./dataset";
 import { gigabytes, MAX_FILES, MAX_UNPACKED_BYTES, TOO_MANY_FILES } from "./limits";
-import { isSystemFile } from "./path-hints";
+import { isSystemFile, namesRole } from "./path-hints";
 
 export const isZip = (path: string): boolean => /\.zip$/i.test(path) && !isSystemFile(path);
 
@@ -74,7 +74,8 @@ function folderFor(path: string, entries: FileEntry[]): string {
   const parent = stem.slice(0, stem.lastIndexOf("/") + 1);
   const top = entries[0]?.filename.split("/")[0];
   const bringsFolder = entries.every(({ filename }) => filename.startsWith(`${top}/`));
-  return bringsFolder && stem.startsWith(parent + top) ? parent : `${stem}/`;
+  const namedAlike = stem.startsWith(parent + top) && !namesRole(stem.slice((parent + top).length));
+  return bringsFolder && namedAlike ? parent : `${stem}/`;
 }
 
 const unpackFaults: Record<string, string> = {

@@ -2,6 +2,7 @@
 
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DeviceWeights } from "../compute/device-weights";
+import type { Engine } from "../compute/engine";
 import { evaluate } from "../compute/evaluate";
 import { toFloats } from "../image/floats";
 import { listParameters, outputsOf, sizeOf } from "../models/parameters";
@@ -51,7 +52,7 @@ async function lpipsWeights(net) {
 }
 
 describe.each(backends)("on %s", (backend) => {
-  let engine;
+  let engine: Engine;
   beforeAll(async () => {
     engine = await openTestEngine(backend);
   });
@@ -72,7 +73,7 @@ describe.each(backends)("on %s", (backend) => {
 });
 
 describe("on the CPU", () => {
-  let engine;
+  let engine: Engine;
   beforeAll(async () => {
     engine = await openTestEngine("wasm");
   });
