@@ -83,8 +83,13 @@ export class Datasets extends Collection<StoredDataset> {
       layout: options.layout ?? earlier?.choices.layout,
       scale: options.scale ?? earlier?.choices.scale,
     };
-    const part = new PartWriter(folder, kept, onlyNew(files, kept, name), options.signal);
     const old = kept.map(({ path, size, key }) => ({ path, size, read: () => this.read(id, key) }));
+    const part = new PartWriter(
+      folder,
+      kept,
+      await onlyNew(files, old, name, options.signal),
+      options.signal,
+    );
     try {
       const dataset = await importDataset(name, [...old, ...part.files], {
         ...options,
@@ -121,12 +126,24 @@ export class Datasets extends Collection<StoredDataset> {
 }
 
 /** A stored file is never replaced, because runs rely on it. */
-function onlyNew(files: SourceFile[], kept: KeptFile[], name: string): SourceFile[] {
-  const sizes = new Map(kept.map(({ path, size }) => [path, size]));
-  const clash = files.find(({ path, size }) => (sizes.get(path) ?? size) !== size);
-  if (clash)
-    throw new DatasetError(`${name} already has another ${clash.path}. Make a new dataset of these files.`);
-  return files.filter(({ path }) => !sizes.has(path));
+async function onlyNew(files: SourceFile[], stored: SourceFile[], name: string, signal?: AbortSignal) {
+  const byPath = new Map(stored.map((file) => [file.path, file]));
+  for (const file of files) {
+    signal?.throwIfAborted();
+    const earlier = byPath.get(file.path);
+    if (earlier && !(await areEqual(file, earlier))) {
+      throw new DatasetError(`${name} already has another ${file.path}. Make a new dataset of these files.`);
+    }
+  }
+  return files.filter(({ path }) => !byPath.has(path));
+}
+
+/** Sizes alone do not tell: all uncompressed frames of one camera are equally large. */
+async function areEqual(a: SourceFile, b: SourceFile): Promise<boolean> {
+  if (a.size !== b.size) return false;
+  const [first, second] = await Promise.all([a.read(), b.read()]);
+  for (let at = 0; at < first.length; at++) if (first[at] !== second[at]) return false;
+  return true;
 }
 
 function summariseDataset({ dataset, files }: Manifest): StoredDataset {

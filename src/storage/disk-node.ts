@@ -7,6 +7,9 @@ const LOCK_FILE = ".lock";
 const DRAFT = /^\.draft-[\da-f-]{36}$/;
 const NO_ROOM = ["ENOSPC", "EDQUOT", "EFBIG"];
 
+/** Node closes a file that nothing refers to, which would end its lock. */
+const held = new Set<FileHandle>();
+
 /** Keys are files under `directory`, which is made on the first write. */
 export function diskBytes(directory: string): ByteStore {
   const placeOf = (key: string) => resolve(directory, checkKey(key));
@@ -29,7 +32,11 @@ export function diskBytes(directory: string): ByteStore {
       }
       const abandoned = (await namesIn(folder)).filter((name) => DRAFT.test(name));
       for (const name of abandoned) await rm(join(place, name), { force: true });
-      return () => file.close();
+      held.add(file);
+      return () => {
+        held.delete(file);
+        return file.close();
+      };
     },
   };
 }

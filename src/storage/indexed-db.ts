@@ -60,7 +60,7 @@ export function indexedDbBytes(locks: LockManager | undefined = navigator.locks)
       return [...names];
     },
 
-    remove: (key) => write((table) => [table.delete(key), table.delete(contentsOf(key))]),
+    remove: (key) => write((table) => [table.delete(checkKey(key)), table.delete(contentsOf(key))]),
 
     lock: async (folder) => (locks ? requestLock(locks, `${DATABASE}/${folder}`) : async () => {}),
   };

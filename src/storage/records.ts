@@ -1,9 +1,11 @@
 // Small values as versioned JSON, and folders that each hold one thing under a fresh id.
 
+import { z } from "zod";
 import { refuseNewer } from "../recipe/parse";
 import { type ByteStore, type Entry, whileClaimed, within } from "./byte-store";
 
 const RECORD_VERSION = 1;
+const envelope = z.looseObject({ version: z.int() });
 export const SUMMARY = "summary.json";
 
 /** JSON has no infinity, and a PSNR may be infinite. */
@@ -19,16 +21,15 @@ export function record(key: string, value: unknown): Entry {
 export async function readRecord<Value>(store: ByteStore, key: string): Promise<Value | undefined> {
   const bytes = await store.get(key);
   if (!bytes) return undefined;
-  let stored: { value: Value };
+  let stored: z.infer<typeof envelope>;
   try {
-    stored = JSON.parse(new TextDecoder().decode(bytes), (_, part) =>
-      part?.$infinity ? Number.POSITIVE_INFINITY : part,
-    );
+    const revive = (_: string, part?: typeof INFINITY) => (part?.$infinity ? Number.POSITIVE_INFINITY : part);
+    stored = envelope.parse(JSON.parse(new TextDecoder().decode(bytes), revive));
   } catch (cause) {
     throw new Error(`The stored ${key} is damaged. Restore it from a copy, or delete it.`, { cause });
   }
   refuseNewer(`stored ${key}`, stored, RECORD_VERSION);
-  return stored.value;
+  return stored.value as Value;
 }
 
 /** Begins with the time, so that ids sort from old to new. */

@@ -26,6 +26,7 @@ export async function packRun(store: ByteStore): Promise<Blob> {
 export async function unpackRun(file: Blob, maps: MapStore): Promise<Checkpoint> {
   const isZip = (await file.slice(0, 4).text()) === "PK\x03\x04";
   const entries = await expandZips([{ path: isZip ? "run.zip" : `run/${CHECKPOINT}`, blob: file }]);
+  if (entries[0]?.refusal) throw new Error("This run file is cut short or damaged. Export the run again.");
   const byPath = new Map(entries.map((entry) => [entry.path, entry]));
   function read(key: string): Promise<Uint8Array> {
     const entry = byPath.get(`run/${key}`);

@@ -45,6 +45,7 @@ export class RunFolder<Details extends object> {
     let released = false;
     const put: ByteStore["put"] = (entries) =>
       released ? Promise.reject(new Error("This run's writer has been released.")) : store.put(entries);
+    // The summary goes first: a disk commits file by file, and a checkpoint is of no use without its details.
     const save = async (checkpoint: Checkpoint) =>
       put([
         record(SUMMARY, { ...details, run: summarise(checkpoint) }),
