@@ -52,6 +52,7 @@ export const sampleDropout = (passes: number, seed: number): Routine => ({
           [mean, newMean],
           [squares, newSquares],
         ]),
+        0,
       );
     });
   },
