@@ -23,5 +23,8 @@ export function pictureWorkFor(files: SourceFile[]): PictureWork {
   return threads ?? pictureWork;
 }
 
+// Without workerData, the TIFF library throws as it loads in a thread.
 const startThread = (): PictureWork =>
-  wrap<PictureWork>(nodeEndpoint(new Worker(new URL("picture-thread.js", import.meta.url))));
+  wrap<PictureWork>(
+    nodeEndpoint(new Worker(new URL("picture-thread.js", import.meta.url), { workerData: {} })),
+  );
