@@ -1,0 +1,46 @@
+import { cpSync } from "node:fs";
+import { expect, test } from "vitest";
+import { workspace } from "./workspace";
+
+const cli = await workspace();
+const arms = [
+  { name: "Plain" },
+  { name: "=Twin<b>" },
+  { name: "../Frozen", changes: { optimizer: { muonRate: 1e-7 } } },
+];
+await cli.write({ "arms.json": JSON.stringify({ base: JSON.parse(cli.text("tiny.json")), arms }) });
+const study = "study --recipe arms.json --data photos --seeds 2";
+const whole = await cli.json(`${study} --out whole`);
+
+test("a study gives each arm's difference, and its names stay text", () => {
+  const [plain, twin, frozen] = whole.arms;
+  expect(twin).toMatchObject({ name: "=Twin<b>", psnr: plain.psnr, delta: 0, low: 0, high: 0 });
+  expect(frozen.delta).toBeCloseTo(frozen.psnr - plain.psnr, 9);
+  expect(frozen.low).toBeLessThan(frozen.delta);
+  expect(frozen.high).toBeGreaterThan(frozen.delta);
+  expect(cli.text("whole/results.csv")).toContain(`"'=Twin<b>"`);
+  expect(cli.text("whole/results.md")).toContain("=Twin\\<b\\>");
+  expect(cli.filesIn(".").filter((name) => name.includes("Frozen"))).toEqual([]);
+});
+
+test("shards say their time first, and their merged folders give the same table with no more training", async () => {
+  const shards = await Promise.all(
+    [1, 2].map((part) => cli.start(`${study} --shard ${part}/2 --out ${part}`).ended),
+  );
+  for (const { stderr } of shards) expect(stderr).toMatch(/3 runs to train here, in about .*Run 1 of 3/s);
+  cpSync(cli.at("2"), cli.at("1"), { recursive: true });
+  const { stdout, stderr } = await cli.start(`${study} --out 1 --json`).ended;
+  expect([JSON.parse(stdout), stderr]).toEqual([whole, ""]);
+});
+
+test("an interrupted study goes on to the same table", async () => {
+  const first = cli.start(`${study} --out broken`);
+  await first.says(/Run 1 of 6/);
+  first.child.kill("SIGTERM");
+  expect((await first.ended).status).toBe(143);
+  expect(await cli.json(`${study} --out broken`)).toEqual(whole);
+});
+
+test("a folder refuses another study", async () => {
+  expect(await cli.refusal(`${study} --steps 9 --out whole`)).toMatch(/other settings/);
+});
