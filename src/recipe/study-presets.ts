@@ -55,6 +55,14 @@ const eachMethod = (preset: PresetName) => (size: StudySize) => ({
   arms: [plain, ...moaNames.map((name) => arm(titleOf(name), name)), arm("MoA", "moa")],
 });
 
+const inputTests: StudyInput["tests"] = [
+  { name: "LR input" },
+  { name: "HR input", input: "hr" },
+  { name: "Half-HR input", input: "half" },
+  { name: "×2 input", scale: 2 },
+  { name: "×3 input", scale: 3 },
+];
+
 const harderInputs = (preset: PresetName) => (size: StudySize) => ({
   base: size.recipe(preset),
   arms: [
@@ -64,13 +72,7 @@ const harderInputs = (preset: PresetName) => (size: StudySize) => ({
     arm("MoA", "moa"),
     arm("HR input", "hrInput"),
   ],
-  tests: [
-    { name: "LR input" },
-    { name: "HR input", input: "hr" as const },
-    { name: "Half-HR input", input: "half" as const },
-    { name: "×2 input", scale: 2 },
-    { name: "×3 input", scale: 3 },
-  ],
+  tests: inputTests,
 });
 
 const eachLevel = (preset: PresetName, key: "sigma" | "quality", levels: number[]) => (size: StudySize) => {
@@ -101,6 +103,15 @@ const REALSR = "RealSR version 1, with its own test pictures";
 const SET14 = "DIV2K; validate on Set14";
 
 const experiments: Record<string, Experiment> = {
+  "cutblur-alone": {
+    title: "CutBlur against no augmentation, on every kind of input",
+    data: DIV2K,
+    design: (size) => ({
+      base: size.recipe("cutblur-edsr"),
+      arms: [plain, arm("CutBlur", "cutblur")],
+      tests: inputTests,
+    }),
+  },
   "cutblur-methods": {
     title: "CutBlur, Table 1: each method",
     data: DIV2K,
