@@ -6,7 +6,7 @@ import { isPth } from "../weights/pth";
 import { isSafetensors } from "../weights/safetensors";
 import { readTensors } from "../weights/tensor-file";
 import { type BackboneName, backbones, channelWeightsName, type LpipsNet, lpipsFeatures } from "./backbones";
-import { type PristineModel, readPristineModel } from "./niqe";
+import type { PristineModel } from "./niqe";
 
 type TensorAddOnId = BackboneName | `lpips-${LpipsNet}`;
 export type AddOnId = TensorAddOnId | "niqe";
@@ -69,6 +69,9 @@ export class MissingAddOnError extends Error {
     );
   }
 }
+
+/** NIQE brings a matrix library, which the first screen does not need. */
+const readPristineModel = async (bytes: Uint8Array) => (await import("./niqe")).readPristineModel(bytes);
 
 /** Undefined for a file that is no add-on. Rejects, with the cause, a weights file that is damaged. */
 export async function identifyAddOn(fileName: string, bytes: Uint8Array): Promise<AddOnId | undefined> {
