@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig, type Plugin } from "vite";
+import { defineConfig, minify, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
 const policy = [
@@ -21,7 +21,16 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
-/** The page registers the service worker and chooses when an update starts: see src/state/offline.ts. */
+/** tfjs makes its WASM threads from a function's source text, and they crash if that is minified. */
+const minifyAllButThreads: Plugin = {
+  name: "minify-all-but-threads",
+  async renderChunk(source, { fileName, moduleIds }) {
+    if (moduleIds.some((id) => id.endsWith("tfjs-backend-wasm-threaded-simd.js"))) return null;
+    return (await minify(fileName, source, { module: true })).code;
+  },
+};
+
+/** The page registers the service worker itself: see src/state/offline.ts. */
 const offlineApp = VitePWA({
   injectRegister: false,
   manifest: {
@@ -49,8 +58,8 @@ export default defineConfig({
   build: { outDir: "dist/studio", target: "es2023", assetsInlineLimit: 0 },
   worker: {
     format: "es",
-    // tfjs makes its WASM threads from a function's source text, which must keep its variables' names.
-    rolldownOptions: { output: { minify: { mangle: false, compress: false }, comments: false } },
+    plugins: () => [minifyAllButThreads],
+    rolldownOptions: { output: { minify: false } },
   },
   server: {
     // These let the WASM backend use threads.

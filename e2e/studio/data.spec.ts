@@ -1,33 +1,37 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Page } from "@playwright/test";
-import { scene, scenes, zipOf } from "./generated-files";
+import { type Contents, filesOf, reduced, scene, scenes, zipOf } from "../../src/testing/picture-files";
 import { drop, expect, expectAccessible, openStudio, test } from "./studio";
+import { button, div2kSplit } from "./training";
 
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const title = (page: Page) => page.getByRole("heading", { level: 1 });
 const fact = (page: Page, name: string) =>
   page.locator(".facts > div", { hasText: name }).first().locator("dd");
 const datasets = (page: Page) => page.getByRole("region", { name: "Datasets" }).getByRole("link");
 const thumbnails = (page: Page) => page.getByRole("region", { name: "Pictures" }).getByRole("listitem");
 
-function div2k(split: string, numbers: number[], lr: boolean) {
-  const name = (number: number) => String(number).padStart(4, "0");
-  return zipOf(
-    lr
-      ? scenes(numbers, 32, (number) => `DIV2K_${split}_LR_bicubic/X2/${name(number)}x2.png`)
-      : scenes(numbers, 64, (number) => `DIV2K_${split}_HR/${name(number)}.png`),
-  );
+function div2k(split: "train" | "valid", numbers: number[], side: "HR" | "LR") {
+  const files = Object.entries(div2kSplit(split, numbers)).filter(([path]) => path.includes(side));
+  return zipOf(Object.fromEntries(files));
 }
+
+const pairs = (hr: string, lr: string): Contents =>
+  Object.fromEntries(
+    [1, 2, 3].flatMap((seed) => [
+      [`${hr}/${seed}.png`, scene(seed, 64)],
+      [`${lr}/${seed}.png`, reduced(scene(seed, 64), 2)],
+    ]),
+  );
 
 test("DIV2K's four zips make one dataset, in any order and from any screen", async ({ page }) => {
   await openStudio(page, "train");
-  await drop(page, { "DIV2K_train_LR_bicubic_X2.zip": await div2k("train", [1, 2, 3], true) });
+  await drop(page, { "DIV2K_train_LR_bicubic_X2.zip": await div2k("train", [1, 2, 3], "LR") });
   await expect(page.getByText("Bring their HR pictures too")).toBeVisible();
-  await drop(page, { "DIV2K_train_HR.zip": await div2k("train", [1, 2, 3], false) });
+  await drop(page, { "DIV2K_train_HR.zip": await div2k("train", [1, 2, 3], "HR") });
   await expect(fact(page, "Scale")).toHaveText("×2");
-  await drop(page, { "DIV2K_valid_HR.zip": await div2k("valid", [801, 802], false) });
-  await drop(page, { "DIV2K_valid_LR_bicubic_X2.zip": await div2k("valid", [801, 802], true) });
+  await drop(page, { "DIV2K_valid_HR.zip": await div2k("valid", [801, 802], "HR") });
+  await drop(page, { "DIV2K_valid_LR_bicubic_X2.zip": await div2k("valid", [801, 802], "LR") });
 
   await expect(thumbnails(page).filter({ hasText: "64×64 · LR ×2" })).toHaveCount(5);
   await page.reload();
@@ -43,17 +47,17 @@ test("a picked folder's bad files are named, and names like HTML stay text", asy
   const markup = "<img src=x onerror=alert(1)>";
   const folder = test.info().outputPath("scans");
   const files = {
-    ...scenes([1, 2, 3, 4], 64, (number) => `hr/${number}.png`),
-    ...scenes([1, 2, 3], 32, (number) => `lr/${number}.png`),
+    ...pairs("hr", "lr"),
+    "hr/4.png": scene(4, 64),
     "lr/4.png": scene(4, 27),
     [`hr/${markup}.png`]: scene(5, 64),
-    [`lr/${markup}.png`]: scene(5, 32),
+    [`lr/${markup}.png`]: reduced(scene(5, 64), 2),
     [`hr/${markup}.txt`]: "notes",
     "hr/.DS_Store": "",
   };
-  for (const [path, content] of Object.entries(files)) {
+  for (const { path, read } of await filesOf(files)) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), content);
+    await writeFile(join(folder, path), await read());
   }
   await openStudio(page, "data");
   const [chooser] = await Promise.all([
@@ -90,19 +94,13 @@ test("an unusable drop gives the remedy, an ambiguous one asks, and history keep
   await drop(page, { "letters.zip": await zipOf({ "a.txt": "Dear" }) });
   await expect(page.getByRole("alert")).toContainText("letters has no usable picture. Bring a folder or zip");
 
-  const twins = {
-    ...scenes([1, 2, 3], 64, (n) => `monday/${n}.png`),
-    ...scenes([1, 2, 3], 32, (n) => `tuesday/${n}.png`),
-  };
-  await drop(page, { "days.zip": await zipOf(twins) });
+  await drop(page, { "days.zip": await zipOf(pairs("monday", "tuesday")) });
   await button(page, "LR is in tuesday").click();
   await expect(fact(page, "Scale")).toHaveText("×2");
   await expect(page.getByRole("alert")).toHaveCount(0);
 
-  await drop(
-    page,
-    scenes([1, 2], 32, (number) => `${number}.png`),
-  );
+  const [first, second] = await filesOf(scenes(2, (index) => `${index}.png`));
+  await drop(page, { [first.path]: await first.read(), [second.path]: await second.read() });
   await expect(title(page)).toHaveText("Pictures");
   await page.goBack();
   await expect(title(page)).toHaveText("days");
@@ -113,8 +111,7 @@ test("an unusable drop gives the remedy, an ambiguous one asks, and history keep
 });
 
 test("a cancelled import leaves nothing, and a long list draws only what is in view", async ({ page }) => {
-  const numbers = Array.from({ length: 150 }, (_, index) => index + 1);
-  const tiles = { "tiles.zip": await zipOf(scenes(numbers, 16, (number) => `tile ${number}.png`)) };
+  const tiles = { "tiles.zip": await zipOf(scenes(100, (index) => `tile ${index + 1}.png`, 16)) };
   // The import cannot end before the codec arrives.
   let release = () => {};
   const released = new Promise<void>((resolve) => {
@@ -123,14 +120,14 @@ test("a cancelled import leaves nothing, and a long list draws only what is in v
   await page.context().route(/magick.*\.wasm/, (route) => released.then(() => route.continue()));
   await openStudio(page, "data");
   await drop(page, tiles);
-  await expect(page.getByRole("progressbar", { name: "Checking pictures" })).toContainText("0 of 150");
+  await expect(page.getByRole("progressbar", { name: "Checking pictures" })).toContainText("0 of 100");
   await button(page, "Cancel").click();
   release();
   await expect(button(page, "Try the sample")).toBeVisible();
 
   await drop(page, tiles);
-  await expect(datasets(page)).toHaveText([/^tiles150 pictures/]);
+  await expect(datasets(page)).toHaveText([/^tiles100 pictures/]);
   await page.getByRole("region", { name: "Pictures" }).press("End");
-  await expect(thumbnails(page).last()).toContainText("tile 150");
+  await expect(thumbnails(page).last()).toContainText("tile 100");
   expect(await thumbnails(page).count()).toBeLessThan(50);
 });
