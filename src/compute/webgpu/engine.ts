@@ -13,7 +13,7 @@ export class WebGpuEngine implements Engine {
   private constructor(
     readonly info: EngineInfo,
     readonly device: Device,
-    private readonly tuner: Tuner,
+    readonly tuner: Tuner,
   ) {}
 
   static async open(adapter: GPUAdapter, info: EngineInfo, tuning?: TuningStore): Promise<WebGpuEngine> {

@@ -1,5 +1,6 @@
 // The heavy kernels as problems to choose a variant for, each with a plain formula to check the variants against.
 import type * as tf from "@tensorflow/tfjs-core";
+import { sizeOf } from "../../models/parameters";
 import { type Geometry, outputSide } from "../kernels";
 import { POINTS, tilesIn } from "./shaders/winograd";
 import { convolve, filterGradient, inputGradient, multiply, type Variant } from "./variants";
@@ -10,8 +11,10 @@ export interface Problem {
   /** Of the two operands. */
   shapes: readonly (readonly number[])[];
   resultShape: readonly number[];
-  /** Absent where Winograd's method does not apply. */
-  winograd?: { fewestChannels: number; tiles: number; largestBytes: number };
+  /** Roughly, and the same for all problems of one key. */
+  multiplications: number;
+  /** Absent where Winograd's method does not apply. `reuse` is the products made for each value transformed. */
+  winograd?: { reuse: number; largestBytes: number };
   record(variant: Variant, a: tf.Tensor, b: tf.Tensor): tf.Tensor;
   /** Calls `add` with the two operands' indices for each product that makes up one element of the result. */
   products(index: number, add: (a: number, b: number) => void): void;
@@ -49,9 +52,10 @@ export function convolutionProblem(
   const largestBytes = 4 * POINTS * Math.max(tiles * channels, tiles * outputs, channels * outputs);
   const common = {
     key: `${pass} ${channels}→${outputs} k${kernel} s${stride} g${groups} ~${roughly(pixels)}px`,
+    multiplications: roughly(pixels) * sizeOf(filter),
     winograd:
       kernel === 3 && stride === 1 && groups === 1
-        ? { fewestChannels: Math.min(channels, outputs), tiles, largestBytes }
+        ? { reuse: 1 / (1 / channels + 1 / outputs + 16 / roughly(pixels)), largestBytes }
         : undefined,
   };
 
@@ -135,6 +139,7 @@ export function productProblem(a: readonly number[], b: readonly number[], trans
   const [[batches, depth, columns], rows] = [b, a[transposeA ? 2 : 1]];
   return {
     key: `product ${rows}×${depth}×${columns}${transposeA ? " transposed" : ""} ~${roughly(batches)}`,
+    multiplications: roughly(batches) * rows * depth * columns,
     shapes: [a, b],
     resultShape: [batches, rows, columns],
     record: (variant, left, right) =>

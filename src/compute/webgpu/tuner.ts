@@ -6,16 +6,13 @@ import { Trial } from "./trial";
 import type { Method, TilingName, Variant } from "./variants";
 
 /** Raise it when a variant changes, so that stored choices are checked and timed again. */
-const KERNELS_VERSION = 1;
+const KERNELS_VERSION = 2;
 /** Once a program has taken this long to tune, its other problems get the first variant that is correct. */
 const TIMING_BUDGET_MILLISECONDS = 6000;
-/** Below these sizes Winograd's transforms and extra dispatches cost more than they save. */
-const WINOGRAD_FROM = { channels: 32, tiles: 32 };
-
-const TILINGS: Record<"hardware" | "software", TilingName[]> = {
-  hardware: ["staged", "stagedLarge", "narrow"],
-  software: ["wide", "narrow"],
-};
+/** Below this, which 32 channels just miss, Winograd's transforms cost more than they save. */
+const WINOGRAD_FROM_REUSE = 16;
+/** Below this a software adapter takes longer to compile a wide kernel than it will ever save. */
+const WIDE_FROM_MULTIPLICATIONS = 2 ** 22;
 
 /**
  * Chooses a variant for each problem: the fastest that computes it correctly on this adapter. On a software
@@ -37,13 +34,13 @@ export class Tuner {
 
   /** The likeliest to be fastest first. */
   candidates(problem: Problem): Variant[] {
-    const { winograd } = problem;
-    const pays =
-      winograd && winograd.fewestChannels >= WINOGRAD_FROM.channels && winograd.tiles >= WINOGRAD_FROM.tiles;
     const methods: Method[] = ["direct"];
+    const pays = (problem.winograd?.reuse ?? 0) >= WINOGRAD_FROM_REUSE;
     if (pays && this.canRun("winograd/wide", problem))
       methods[this.hardware ? "push" : "unshift"]("winograd");
-    const names = TILINGS[this.hardware ? "hardware" : "software"];
+    const onSoftware: TilingName[] =
+      problem.multiplications < WIDE_FROM_MULTIPLICATIONS ? ["narrow", "wide"] : ["wide", "narrow"];
+    const names: TilingName[] = this.hardware ? ["staged", "stagedLarge", "narrow"] : onSoftware;
     return methods.flatMap((method) => names.map((name) => `${method}/${name}` as const));
   }
 

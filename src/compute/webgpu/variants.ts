@@ -18,6 +18,7 @@ function parse(variant: Variant) {
 }
 
 const scratch = (...shape: number[]): View => recording().view(recording().blank(shape));
+const points = (items: number, channels: number) => scratch(items, winograd.POINTS, channels);
 
 function launchConvolution(variant: Variant, convolution: Convolution): void {
   const record = recording();
@@ -28,12 +29,12 @@ function launchConvolution(variant: Variant, convolution: Convolution): void {
   }
   const { x, taps, geometry, turned, destination } = convolution;
   const tiles = winograd.tilesIn(destination.y.shape);
-  const a = scratch(winograd.POINTS, tiles, x.shape[3]);
-  const b = scratch(winograd.POINTS, taps.shape[2], taps.shape[3]);
-  const result = scratch(winograd.POINTS, tiles, destination.y.shape[3]);
+  const a = points(tiles, x.shape[3]);
+  const b = points(taps.shape[2], taps.shape[3]);
+  const result = points(tiles, destination.y.shape[3]);
   record.launch(winograd.filterTransform(taps, turned, b));
   record.launch(winograd.inputTransform(x, destination.y.shape, geometry.padding, a));
-  record.launch(gemmShader(matrixProduct({ a, b, transposeB: turned, result }), tiling));
+  record.launch(gemmShader(matrixProduct({ a, b, transposeB: turned, interleaved: true, result }), tiling));
   record.launch(winograd.outputTransform(result, destination));
 }
 
@@ -116,16 +117,16 @@ export function filterGradient(
     return gradient;
   }
   const tiles = winograd.tilesIn(dy.shape);
-  const [a, b] = [scratch(winograd.POINTS, tiles, inputs), scratch(winograd.POINTS, tiles, outputs)];
-  const points = record.blank([winograd.POINTS, inputs, outputs]);
+  const [a, b] = [points(tiles, inputs), points(tiles, outputs)];
+  const products = record.blank([inputs, winograd.POINTS, outputs]);
   const splits = splitsFor(tiling, winograd.POINTS * blocks, quadsIn(tiles));
   record.launch(winograd.inputTransform(x, dy.shape, geometry.padding, a));
   record.launch(winograd.outputGradientTransform(dy, b));
-  sumOfSplits(points, splits, (parts) => {
-    const result = reshaped(parts, splits * winograd.POINTS, inputs, outputs);
-    record.launch(gemmShader(matrixProduct({ a, b, transposeA: true, result }), tiling));
+  sumOfSplits(products, splits, (parts) => {
+    const result = reshaped(parts, splits * inputs, winograd.POINTS, outputs);
+    record.launch(gemmShader(matrixProduct({ a, b, transposeA: true, interleaved: true, result }), tiling));
   });
-  record.launch(winograd.filterGradientTransform(record.view(points), record.view(gradient)));
+  record.launch(winograd.filterGradientTransform(record.view(products), record.view(gradient)));
   return gradient;
 }
 

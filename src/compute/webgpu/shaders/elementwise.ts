@@ -80,19 +80,21 @@ export function elementwiseShader(
   };
 }
 
-/** A chunk's rows are interleaved with the other chunks', so that neighbouring threads read neighbouring values. */
+/** A thread adds up one column of one chunk of neighbouring rows. */
 function forEachChunk(parts: readonly View[], shape: readonly number[], body: string) {
   const lanes = lanesOf({ shape });
   const [groups, chunks] = parts[0].shape;
   const columns = Math.ceil(widthOf(parts[0]) / lanes);
   const rows = sizeOf(shape) / lanes / groups / columns;
+  const chunkRows = Math.ceil(rows / chunks);
   const total = (sum: number) => (lanes > lanesOf(parts[0]) ? `dot(total${sum}, vec4f(1))` : `total${sum}`);
   return forEachIndex(
     groups * chunks * columns,
     /* wgsl */ `
     ${lines(parts.length, (sum) => `var total${sum} = ${typeOf(lanes)}();`)}
     let top = index / ${chunks * columns} * ${rows * columns} + index % ${columns};
-    for (var row = index / ${columns} % ${chunks}; row < ${rows}; row += ${chunks}) {
+    let first = index / ${columns} % ${chunks} * ${chunkRows};
+    for (var row = first; row < min(first + ${chunkRows}, ${rows}); row++) {
       let element = top + row * ${columns};
       ${body}
     }

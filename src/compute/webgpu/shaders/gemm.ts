@@ -36,7 +36,7 @@ export interface Tiling {
 
 export const tilings = {
   /** For software adapters, where loads are dear and spilled registers cheap. */
-  wide: { staged: false, down: 2, across: 8, threads: 256 },
+  wide: { staged: false, down: 1, across: 8, threads: 256 },
   narrow: { staged: false, down: 1, across: 2, threads: 16_384 },
   staged: { staged: true, down: 1, across: 1, threads: 32_768 },
   stagedLarge: { staged: true, down: 2, across: 2, threads: 16_384 },
@@ -128,8 +128,8 @@ function inRegisters({ batches, rows, columns, outer, steps }: Gemm, tiling: Til
     workgroupSize,
     workgroups: batches * groupsDown * groupsAcross,
     main: /* wgsl */ `
-      let batch = group / ${groupsDown * groupsAcross};
-      let top = (group / ${groupsAcross} % ${groupsDown} * ${workgroupSize} + local) * ${down};
+      let batch = group / ${groupsAcross} % ${batches};
+      let top = (group / ${groupsAcross * batches} * ${workgroupSize} + local) * ${down};
       let first = group % ${groupsAcross} * ${across};
       ${sums.declare}
       for (var outer = 0; outer < ${outer}; outer++) {

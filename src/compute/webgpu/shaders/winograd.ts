@@ -1,5 +1,6 @@
 // The transforms of Winograd's F(4×4, 3×3), which needs a quarter of a 3×3 convolution's multiplications
-// (Lavin and Gray, 2016): Y = Aᵀ[(G g Gᵀ) ⊙ (Bᵀ d B)]A. Transformed tensors are [36, items, channels].
+// (Lavin and Gray, 2016): Y = Aᵀ[(G g Gᵀ) ⊙ (Bᵀ d B)]A. Transformed tensors are [items, 36, channels],
+// so that a thread's 36 points lie close together.
 import { type Destination, finishing } from "./finish";
 import { float, forEachIndex, lines, quadsIn, type Shader, type View, widthOf } from "./shader";
 
@@ -58,7 +59,7 @@ function transform({ matrix, transformed, prelude = "", load, save }: Transform)
     ${lines(from, (j) => `let x${i}${j} = ${load(i, j)};`)}
     ${lines(to, (j) => `let half${i}${j} = ${mix(j, (k) => `x${i}${k}`)};`)}`;
   return forEachIndex(
-    transformed.shape[1] * quads,
+    transformed.shape[0] * quads,
     /* wgsl */ `
     let item = index / ${quads};
     let quad = index % ${quads};
@@ -76,17 +77,16 @@ function transform({ matrix, transformed, prelude = "", load, save }: Transform)
   );
 }
 
-const point = ({ shape }: View, row: number, column: number) => `${(6 * row + column) * shape[1]} + item`;
+const point = (row: number, column: number) => `item * ${POINTS} + ${6 * row + column}`;
 
 const intoPoints = (transformed: View) => ({
   transformed,
-  save: (row: number, column: number, value: string) =>
-    `points_set(${point(transformed, row, column)}, quad, ${value});`,
+  save: (row: number, column: number, value: string) => `points_set(${point(row, column)}, quad, ${value});`,
 });
 
 const fromPoints = (transformed: View) => ({
   transformed,
-  load: (row: number, column: number) => `points_at(${point(transformed, row, column)}, quad)`,
+  load: (row: number, column: number) => `points_at(${point(row, column)}, quad)`,
 });
 
 /** Finds tile `item` of the pictures `tiled` in `picture`, moved up and left by `padding`. */
