@@ -38,7 +38,11 @@ function sharedFeatures({ network, layouts }: Workspace, early: Node[], image: N
   );
 }
 
-export function adaptive(workspace: Workspace, onDecision: OnDecision): Method {
+export function adaptive(
+  workspace: Workspace,
+  onDecision: OnDecision,
+  threshold = HARD_SHARE_THRESHOLD,
+): Method {
   const { network, layouts } = workspace;
   const { image, easy, gate } = branchesOf(network);
   const early = [easy, gate, ...sharedFeatures(workspace, [easy, gate], image)];
@@ -63,7 +67,7 @@ export function adaptive(workspace: Workspace, onDecision: OnDecision): Method {
 
       const hardTiles: Tile[] = [];
       for (const tile of divide(grow(keep, TILE_SIDE, bounds), TILE_SIDE)) {
-        const hard = hardShare(lookUp(fields, gate), tile) > HARD_SHARE_THRESHOLD;
+        const hard = hardShare(lookUp(fields, gate), tile) > threshold;
         if (hard) hardTiles.push({ keep: tile, window: windowAround(tile, bounds) });
         if (areaOf(intersect(tile, keep)) > 0)
           onDecision(scaleBox(tile, lookUp(layouts, image).density), hard);

@@ -51,3 +51,9 @@ export function cropField(field: Field, box: Box): Field {
   copyField(field, cropped);
   return cropped;
 }
+
+export function onesOver(box: Box): Field {
+  const ones = emptyField({ density: 1, channels: 1 }, box);
+  ones.values.fill(1);
+  return ones;
+}

@@ -50,6 +50,14 @@ export function upsamplerInputs(outputs: readonly Node[], layouts: Layouts): Nod
   return [...features].filter((node) => node.op !== "input");
 }
 
+/** The nodes that hold one value per channel for a whole window: global means, `given` ones, and what follows from them. */
+export const pooledNodes = (outputs: readonly Node[], given: readonly Node[]): Map<Node, boolean> =>
+  interpret<boolean>(
+    outputs,
+    (node, inputs) =>
+      node.op === "globalMean" || given.includes(node) || (inputs.length > 0 && inputs.every(Boolean)),
+  );
+
 /** The most floats per cell that are alive at once, if each node is freed after its last use. */
 export function peakFloats(outputs: readonly Node[]): number {
   const layouts = layoutsOf(outputs);

@@ -1,7 +1,7 @@
 import { DeviceWeights } from "../compute/device-weights";
 import { type Engine, type KernelChoices, OutOfMemoryError } from "../compute/engine";
 import { MAX_SIDE } from "../image/formats";
-import type { Picture, Size } from "../image/picture";
+import type { Box, Picture, Size } from "../image/picture";
 import { enlargeNearest, resizeBicubic } from "../image/resize";
 import { sideMultipleOf } from "../models/analysis";
 import { canFold, foldModel, unfoldModel } from "../models/fold";
@@ -11,7 +11,8 @@ import { buildNetwork } from "../models/registry";
 import type { Model, ModelSpec } from "../models/spec";
 import { bleedColours } from "./alpha";
 import { type Canvas, readField } from "./canvas";
-import type { Method } from "./method";
+import { poolsOf, SURVEYS, surveyMeans } from "./global-means";
+import { type Method, stagesFor } from "./method";
 import { layoutsOf, lookUp } from "./part";
 import { ProgramCache } from "./program-cache";
 import { Progress, type WorkOptions } from "./progress";
@@ -152,9 +153,17 @@ export class Runner {
       cache,
       policy,
       device: engine.info,
-      idOf: (node) => lookUp(nodeIds, node),
+      means: new Map(),
+      idOf: (node) => nodeIds.get(node),
     };
   }
+}
+
+/** A picture that fits one window gives that window the right means. */
+function needsSurvey(workspace: Workspace, whole: Box): boolean {
+  if (poolsOf(workspace).length === 0) return false;
+  const [trunk] = stagesFor(workspace, [workspace.network.outputs.image]);
+  return trunk.plan({ wanted: whole, bounds: whole }).length > 1;
 }
 
 async function runBlocks(
@@ -169,10 +178,16 @@ async function runBlocks(
   );
   const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side / entering));
   const whole = wholeOf({ width, height });
-  const method = job.method(workspace);
+  const read = (box: Box) => readField(picture, entering, box);
+
+  const surveyShare = needsSurvey(workspace, whole) ? SURVEYS / (SURVEYS + 2) : 0;
+  const means = surveyShare
+    ? await surveyMeans(workspace, whole, read, progress.portion(surveyShare))
+    : workspace.means;
+  const method = job.method({ ...workspace, means });
   for (const block of divide(whole, method.blockSide)) {
-    const field = readField(picture, entering, grow(block, method.margin, whole));
-    const results = await method.run(field, block, progress.portion(areaOf(block) / areaOf(whole)));
+    const share = ((1 - surveyShare) * areaOf(block)) / areaOf(whole);
+    const results = await method.run(read(grow(block, method.margin, whole)), block, progress.portion(share));
     for (const [index, canvas] of job.canvases.entries()) canvas.draw(results[index], leaving);
   }
 }

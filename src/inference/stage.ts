@@ -5,13 +5,25 @@ import type { Box, Size } from "../image/picture";
 import { flopsOf, reachOf } from "../models/analysis";
 import type { Network, Node } from "../models/layers";
 import { sizeOf } from "../models/parameters";
-import { copyField, cropField, emptyField, type Field, type Layout, totalFloats } from "./field";
-import { extractPart, type Layouts, layoutsOf, lookUp, maskPart, type Part, peakFloats } from "./part";
+import { copyField, cropField, emptyField, type Field, type Layout, onesOver, totalFloats } from "./field";
+import {
+  extractPart,
+  type Layouts,
+  layoutsOf,
+  lookUp,
+  maskPart,
+  type Part,
+  peakFloats,
+  pooledNodes,
+} from "./part";
 import type { Kit, ProgramCache } from "./program-cache";
 import type { Progress } from "./progress";
 import { forwardPass, type Routine, type Shape } from "./routine";
 import { largestWindow, overlapFor, type TilePolicy } from "./tile-size";
-import { areaOf, fittedWindow, intersect, planTiles, standardWindow, type Tile } from "./tiles";
+import { areaOf, fittedWindow, intersect, planTiles, type Region, standardWindow, type Tile } from "./tiles";
+
+/** The value of each global mean over the whole picture. */
+export type Means = ReadonlyMap<Node, Float32Array>;
 
 /** One form of a model, ready on a device. */
 export interface Workspace {
@@ -21,8 +33,10 @@ export interface Workspace {
   device: EngineInfo;
   cache: ProgramCache;
   policy: TilePolicy;
-  /** A number that stands for the node in the cache's keys. */
-  idOf(node: Node): number;
+  /** Where it has none, a global mean is taken over each window. */
+  means: Means;
+  /** A number that stands for one of the network's nodes in the cache's keys. */
+  idOf(node: Node): number | undefined;
 }
 
 /** The values that are known over a block of the picture. */
@@ -40,6 +54,8 @@ export class Stage {
   /** Of device memory. */
   readonly bytesPerCell: number;
   private readonly part: Part;
+  /** The nodes that it reads from fields. */
+  private readonly sources: Node[];
 
   /** The stage computes `outputs` from the network's input and the `known` nodes. */
   constructor(
@@ -48,12 +64,15 @@ export class Stage {
     known: readonly Node[] = [],
     private readonly routine: Routine = forwardPass,
   ) {
-    const { network, layouts, device, policy } = workspace;
-    this.part = extractPart(outputs, new Set([network.input, ...known]), layouts);
+    const { network, layouts, device, policy, means } = workspace;
+    this.part = extractPart(outputs, new Set([network.input, ...known, ...means.keys()]), layouts);
+    this.sources = [...this.part.feeds.keys()].filter((node) => !means.has(node));
     this.layouts = outputs.map((node) => lookUp(layouts, node));
     this.overlap = overlapFor(reachOf(this.part.outputs));
     this.flops = routine.passes * flopsOf(this.part.outputs, { width: 1, height: 1 });
-    const copied = [...this.part.feeds.keys(), ...outputs].map((node) => lookUp(layouts, node));
+    const copied = [...this.sources, ...outputs.filter(({ op }) => op !== "globalMean")].map((node) =>
+      lookUp(layouts, node),
+    );
     // Kernels keep padded copies of their inputs, which the factor of 2 allows for.
     this.bytesPerCell =
       Float32Array.BYTES_PER_ELEMENT * (2 * peakFloats(this.part.outputs) + totalFloats(copied));
@@ -62,15 +81,18 @@ export class Stage {
 
   /** Where all of the stage's inputs are known. Its edges count as the picture's. */
   boundsOf(fields: Fields): Box {
-    return [...this.part.feeds.keys()].map((node) => lookUp(fields, node).box).reduce(intersect);
+    return this.sources.map((node) => lookUp(fields, node).box).reduce(intersect);
+  }
+
+  plan(region: Region, overlap = this.overlap): Tile[] {
+    // WASM has nothing to compile, so there a window can have just the size that wastes least.
+    const chooseWindow = this.workspace.device.backend === "wasm" ? fittedWindow : standardWindow;
+    return planTiles(region, chooseWindow(region, overlap, this.limit), overlap);
   }
 
   /** Adds the stage's outputs over `wanted` to `fields`. */
   async run(fields: Fields, wanted: Box, progress: Progress): Promise<void> {
-    const region = { wanted, bounds: this.boundsOf(fields) };
-    // WASM has nothing to compile, so there a window can have just the size that wastes least.
-    const chooseWindow = this.workspace.device.backend === "wasm" ? fittedWindow : standardWindow;
-    const tiles = planTiles(region, chooseWindow(region, this.overlap, this.limit), this.overlap);
+    const tiles = this.plan({ wanted, bounds: this.boundsOf(fields) });
     const results = this.layouts.map((layout) => emptyField(layout, wanted));
     await this.forEachTile(fields, tiles, progress, ({ keep }, values) => {
       for (const [index, result] of results.entries()) copyField(values[index], result, keep);
@@ -111,14 +133,16 @@ export class Stage {
 
   /** Finds or compiles the programs for windows of `size`, and gives the function that starts one. */
   private async prepare(fields: Fields, size: Size): Promise<(window: Box) => Promise<Field[]>> {
-    const { cache, idOf, weights } = this.workspace;
+    const { cache, idOf, weights, means } = this.workspace;
     const bounds = this.boundsOf(fields);
     const hangsOver = size.width > bounds.width || size.height > bounds.height;
     const masked = hangsOver ? maskPart(this.part) : undefined;
     const { outputs, feeds } = masked ?? this.part;
     const layouts = layoutsOf(outputs);
+    const givenMeans = [...feeds].flatMap(([node, feed]) => (means.has(node) ? feed : []));
+    const pooled = pooledNodes(outputs, masked ? [...givenMeans, masked.areaRatio] : givenMeans);
     const shapeOf = (node: Node): Shape => {
-      if (node === masked?.areaRatio) return [1, 1, 1, 1];
+      if (node === masked?.areaRatio || pooled.get(node)) return [1, 1, 1, node.channels];
       const density = layouts.get(node)?.density ?? 1;
       return [1, size.height * density, size.width * density, node.channels];
     };
@@ -135,7 +159,9 @@ export class Stage {
     const { arrays, programs } = await cache.get(key, areaOf(size) * this.bytesPerCell, build);
 
     return async (window) => {
-      const inputs = [...feeds.keys()].map((node) => cropField(lookUp(fields, node), window).values);
+      const inputs = [...feeds.keys()].map(
+        (node) => means.get(node) ?? cropField(lookUp(fields, node), window).values,
+      );
       if (masked) inputs.push(...maskValues(window, intersect(window, bounds)));
       for (const [index, values] of inputs.entries()) arrays[index].write(values);
       const results = await this.routine.launch({ arrays: arrays.slice(fed.length), programs }, window);
@@ -146,7 +172,5 @@ export class Stage {
 
 /** The values of a masked part's `mask` and `areaRatio`. */
 function maskValues(window: Box, inside: Box): Float32Array[] {
-  const ones = emptyField({ density: 1, channels: 1 }, inside);
-  ones.values.fill(1);
-  return [cropField(ones, window).values, Float32Array.of(areaOf(window) / areaOf(inside))];
+  return [cropField(onesOver(inside), window).values, Float32Array.of(areaOf(window) / areaOf(inside))];
 }

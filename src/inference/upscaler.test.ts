@@ -6,6 +6,8 @@ import { enlargeNearest, resizeBicubic } from "../image/resize";
 import { toDepthOf } from "../image/samples";
 import { psnr } from "../metrics/psnr";
 import { unfoldModel } from "../models/fold";
+import { listParameters, outputsOf } from "../models/parameters";
+import { buildNetwork, makeSpec } from "../models/registry";
 import { backends, openTestEngine } from "../testing/engines";
 import { noisePicture } from "../testing/noise-pictures";
 import {
@@ -15,6 +17,7 @@ import {
   wholePass,
   withFewShapes,
 } from "../testing/small-models";
+import { initialWeights } from "../weights/initial";
 import { Upscaler } from "./upscaler";
 
 const engine = await openTestEngine("wasm");
@@ -24,6 +27,12 @@ afterAll(() => engine.dispose());
 const times = ({ width, height }, scale) => ({ width: width * scale, height: height * scale });
 const meanOfColours = (rgb) =>
   Float32Array.from({ length: rgb.length / 3 }, (_, i) => (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3);
+
+/** Noise that darkens to the left, so that no tile's mean is the picture's. */
+function fading(width, height) {
+  const picture = noisePicture(width, height);
+  return { ...picture, rgb: picture.rgb.map((value, index) => (value * ((index / 3) % width)) / width) };
+}
 
 async function using(upscaler, work) {
   try {
@@ -47,7 +56,7 @@ async function seam(on, model, picture, tile) {
 }
 
 describe("tiled against whole", () => {
-  test.each(Object.keys(smallSettings).filter((name) => name !== "rcan"))("%s is exact", async (name) => {
+  test.each(Object.keys(smallSettings))("%s is exact", async (name) => {
     const long = ["carn-m", "rrdb", "eudc"].includes(name) ? 92 : 44;
     expect(await seam(engine, smallModel(name, 2), noisePicture(long, 10), 12)).toBeLessThan(2e-5);
   });
@@ -65,9 +74,25 @@ describe("tiled against whole", () => {
       expect(await seam(on, model, noisePicture(37, 29), 9)).toBeLessThan(2e-5);
   });
 
-  test("RCAN, whose attention sees the whole tile, stays above 50 dB", async () => {
-    const [model, picture] = [smallModel("rcan", 2), noisePicture(70, 50)];
-    const [tiled, whole] = [await upscale(model, picture, { tile: 24 }), await upscale(model, picture)];
+  test("RCAN's tiles share the whole picture's attention, in any window and at any input size", async () => {
+    const [model, picture] = [smallModel("rcan", 2), fading(70, 9)];
+    for (const on of [engine, fewShapes]) expect(await seam(on, model, picture, 12)).toBeLessThan(2e-5);
+    const enlarged = enlargeNearest(picture, 2);
+    const restored = await using(new Upscaler(engine, model, { tile: 12 }), ({ restore }) =>
+      restore(enlarged, enlarged),
+    );
+    expect(largestDifference(restored.rgb, (await upscale(model, picture)).rgb)).toBeLessThanOrEqual(1);
+  });
+
+  test.each([
+    ["rcan", { groups: 10, blocks: 20 }],
+    ["rrdb", { blocks: 23 }],
+  ])("%s at its full depth, which sees past the overlap, stays above 50 dB", async (name, depth) => {
+    const spec = makeSpec(name, { scale: 4, entry: "lr", settings: { ...smallSettings[name], ...depth } });
+    const model = { spec, weights: initialWeights(listParameters(outputsOf(buildNetwork(spec))), 1) };
+    const picture = fading(112, 4);
+    const whole = fromFloats(await wholePass(engine, model, picture), times(picture, 4), picture);
+    const tiled = await upscale(model, picture, { tile: 24 });
     expect(psnr(tiled, whole, { channels: "rgb", border: 0 })).toBeGreaterThan(50);
   });
 

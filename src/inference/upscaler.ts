@@ -18,6 +18,8 @@ export interface UpscaleOptions extends WorkOptions {
   selfEnsemble?: boolean;
   /** For EU-DC: skip the hard branch on the tiles that its gate finds easy. */
   adaptive?: boolean;
+  /** With `adaptive`: the share of hard pixels up to which a tile is easy. Higher is faster and less exact. */
+  gateThreshold?: number;
 }
 
 export interface Upscaled {
@@ -95,7 +97,8 @@ export class Upscaler {
     const method = (workspace: Workspace) => {
       // A job starts again after the device ran out of memory.
       tiles = [];
-      if (options.adaptive) return adaptive(workspace, (box, hard) => tiles.push({ box, hard }));
+      if (options.adaptive)
+        return adaptive(workspace, (box, hard) => tiles.push({ box, hard }), options.gateThreshold);
       const plain = tiled(workspace, [workspace.network.outputs.image]);
       return options.selfEnsemble ? selfEnsemble(plain) : plain;
     };
