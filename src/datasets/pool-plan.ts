@@ -14,6 +14,8 @@ const DECODED_PIXELS = 100e6;
 const DECODED_PIXELS_PER_PATCH = 8000;
 /** A cycle ends at this step, so that even a short run sees every picture, and all equally. */
 const OPENING_STEPS = 2000;
+/** A tile has the area of four patches, and takes as long to degrade. */
+const PATCHES_PER_TILE = 4;
 const GUIDED_CANDIDATES = 8;
 
 export interface PoolPlan extends RotaPlan {
@@ -58,7 +60,8 @@ export function drawTiles(
   guide?: Plane<Uint8Array>,
 ): Box[] {
   const side = recipe.patch * recipe.scale;
-  const count = Math.min(patches, Math.max(1, Math.floor(SHIFT_PIXELS / perShift / tilePixels(recipe))));
+  const fitting = Math.max(1, Math.floor(SHIFT_PIXELS / perShift / tilePixels(recipe)));
+  const count = Math.min(fitting, Math.ceil(patches / PATCHES_PER_TILE));
   if (size.width * size.height <= count * tilePixels(recipe)) return [{ left: 0, top: 0, ...size }];
   const reach = 2 * side - recipe.scale;
   return Array.from({ length: count }, () => {
