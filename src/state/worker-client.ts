@@ -44,7 +44,9 @@ class Lane {
     try {
       return await new Promise((resolve, reject) => {
         this.pending.set(id, reject);
-        host.call({ ...call, id }, onEvent && proxy(onEvent)).then(resolve, reject);
+        // A lost worker's last events may still be on their way.
+        const listener = (event: unknown) => this.pending.has(id) && onEvent?.(event);
+        host.call({ ...call, id }, onEvent && proxy(listener)).then(resolve, reject);
       });
     } catch (error) {
       if (error instanceof Error && error.name === "DeviceLostError") throw this.lose(error.message);
