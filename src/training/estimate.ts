@@ -19,6 +19,8 @@ export interface Estimate {
   seconds: number;
 }
 
+type EstimateOptions = CompileOptions & { signal?: AbortSignal };
+
 /** A forward pass, and the gradients of the inputs and of the filters. */
 const PASSES = 3;
 /** Weights, gradients and two moments. */
@@ -29,7 +31,7 @@ const BACKBONE_FLOPS_PER_PIXEL = { vgg19: 778_000, squeeze: 11_000 };
 export async function estimateRun(
   engine: Engine,
   recipe: Recipe,
-  options: CompileOptions = {},
+  options: EstimateOptions = {},
 ): Promise<Estimate> {
   const { secondsPerFlop, secondsPerStep } = await paceOf(engine, options);
   const costs = stagesOf(recipe).map((stage) => ({
@@ -73,7 +75,7 @@ interface EnginePace {
 const paces = new WeakMap<Engine, EnginePace>();
 
 /** Times the default network at two sizes, once for each engine. Their kernels serve the first run too. */
-async function paceOf(engine: Engine, options: CompileOptions): Promise<EnginePace> {
+async function paceOf(engine: Engine, options: EstimateOptions): Promise<EnginePace> {
   const known = paces.get(engine);
   if (known) return known;
   const [small, large] = [parseRecipe({ batch: 2 }), parseRecipe({ batch: engine.info.hardware ? 128 : 16 })];
@@ -85,7 +87,7 @@ async function paceOf(engine: Engine, options: CompileOptions): Promise<EnginePa
   return pace;
 }
 
-async function timeStep(engine: Engine, recipe: Recipe, options: CompileOptions): Promise<number> {
+async function timeStep(engine: Engine, recipe: Recipe, options: EstimateOptions): Promise<number> {
   const weights = startingWeights(specOf(recipe), recipe.seed);
   const stepper = new Stepper(engine, recipe, stagesOf(recipe)[0], { weights }, options);
   const size = recipe.patch * recipe.scale;
@@ -94,6 +96,7 @@ async function timeStep(engine: Engine, recipe: Recipe, options: CompileOptions)
   try {
     const seconds: number[] = [];
     for (let step = 0; step < 3; step++) {
+      options.signal?.throwIfAborted();
       const began = performance.now();
       await (await stepper.step(batch, step, recipe)).loss;
       seconds.push((performance.now() - began) / 1000);
