@@ -16,7 +16,7 @@ import { navigate, useRoute } from "./route";
 import { latestAugment, plannedSteps, scoreOf } from "./run-status";
 import { currentRuns, refreshRuns, runsWorker, useRuns } from "./runs";
 import { saveFile } from "./save-file";
-import { isCancellation, messageOf, notify } from "./toasts";
+import { messageOf, notify } from "./toasts";
 import { connect, WorkerLostError } from "./worker-client";
 
 export const trainingWorker = connect("training", "compute");
@@ -130,7 +130,6 @@ async function trainAndReport(request: TrainRequest, signal: AbortSignal): Promi
     await trainThroughCrashes(request, signal).finally(refreshRuns);
     useRuns.setState({ ahead: undefined });
   } catch (error) {
-    if (isCancellation(error)) return;
     const message = messageOf(error);
     useTraining.setState({ fault: { id, name: (error as Error).name, message } });
     if (useRoute.getState().detail !== id) notify(`Training has stopped. ${message}`, "error");
@@ -148,7 +147,7 @@ async function trainThroughCrashes(asked: TrainRequest, signal: AbortSignal): Pr
     }
     show(asked.id, event);
   };
-  for (;;) {
+  while (!signal.aborted) {
     const { switched } = useTraining.getState();
     const augment = switched?.id === asked.id ? switched.augment : undefined;
     try {

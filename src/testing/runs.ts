@@ -26,7 +26,7 @@ export function smallRecipe(...changes: RecipeInput[]): Recipe {
 }
 
 /** A sum of waves. Resizing dulls the short ones, and a network soon learns to bring them back. */
-function waves(side: number, seed: number): Picture {
+export function waves(side: number, seed: number): Picture {
   const draws = new Draws(seed, "waves");
   const values = new Float32Array(3 * side ** 2).fill(128);
   for (let wave = 0; wave < 12; wave++) {

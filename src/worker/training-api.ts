@@ -115,10 +115,9 @@ export async function rescue({ id, as }: { id: string; as: "weights" | "run" }):
 }
 
 export function estimate(recipe: Recipe, { signal }: Task): Promise<Estimate> {
-  const result = estimating.then(async () => {
-    signal.throwIfAborted();
-    return estimateRun(await sharedEngine(), recipe);
-  });
+  // A run that starts must not wait for kernels that it may never use.
+  const options = { signal, onTuning: () => signal.throwIfAborted() };
+  const result = estimating.then(async () => estimateRun(await sharedEngine(), recipe, options));
   estimating = result.catch(() => {});
   return result;
 }

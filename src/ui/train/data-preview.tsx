@@ -63,21 +63,21 @@ export function DataPreview({ plan, augmentation, onAugmentation }: Props) {
         {[...(value?.samples.entries() ?? [])].map(([place, { input, mask, target }]) => (
           <div key={place}>
             <figure>
-              <PictureFrame size={input} fit="cover">
+              <PictureFrame size={input}>
                 <PictureCanvas picture={input} label={`Input ${place + 1}`} />
               </PictureFrame>
               <figcaption className="hint">Input</figcaption>
             </figure>
             {value?.title && (
               <figure>
-                <PictureFrame size={mask} fit="cover">
+                <PictureFrame size={mask}>
                   <HeatMap plane={mask} map="inferno" max={1} label={`Mask ${place + 1}`} />
                 </PictureFrame>
                 <figcaption className="hint">Mask (light: changed)</figcaption>
               </figure>
             )}
             <figure>
-              <PictureFrame size={target} fit="cover">
+              <PictureFrame size={target}>
                 <PictureCanvas picture={target} label={`Target ${place + 1}`} />
               </PictureFrame>
               <figcaption className="hint">Target</figcaption>

@@ -1,5 +1,5 @@
 import "./live-pictures.css";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import type { BatchPreview } from "../../augment/preview";
 import type { Recipe } from "../../recipe/schema";
 import { stagesOf } from "../../recipe/stages";
@@ -43,10 +43,11 @@ interface TileProps {
 }
 
 function Tile({ title, aside, footer, children }: TileProps) {
+  const heading = useId();
   return (
-    <section className="live-tile">
+    <section className="live-tile" aria-labelledby={heading}>
       <header>
-        <h2>{title}</h2>
+        <h2 id={heading}>{title}</h2>
         {aside}
       </header>
       {children ?? <div className="picture-frame" />}
@@ -65,7 +66,7 @@ function BatchTile({ batch }: { batch?: BatchPreview }) {
       {batch && (
         <div className="batch-grid">
           {[...batch.samples.entries()].map(([place, { input, mask }]) => (
-            <PictureFrame key={place} size={input} fit="cover">
+            <PictureFrame key={place} size={input}>
               <PictureCanvas picture={input} label={`Training patch ${place + 1}`} />
               <Outline plane={mask} />
             </PictureFrame>
@@ -101,7 +102,7 @@ function ResultTile({ preview, baseline }: { preview?: LivePreview; baseline: st
 
 function UncertaintyTile({ preview, dropout }: { preview?: LivePreview; dropout: boolean }) {
   const [opacity, setOpacity] = useState(0.75);
-  const [outlined, setOutlined] = useState(true);
+  const [outlined, setOutlined] = useState(false);
   return (
     <Tile
       title={<Term name="EUM">Uncertainty</Term>}
@@ -112,7 +113,7 @@ function UncertaintyTile({ preview, dropout }: { preview?: LivePreview; dropout:
             title="Trained without dropout"
             text="This model never had parts switched off in training, so its map is a rougher guide than that of a model which did, such as EU-DC."
           >
-            trained without dropout
+            no dropout
           </Explanation>
         )
       }
@@ -125,8 +126,8 @@ function UncertaintyTile({ preview, dropout }: { preview?: LivePreview; dropout:
               Outline
             </Toggle>
             <span>
-              <Term name="Hard map">hard map</Term>
-              {preview && `: ${formatPercent(preview.uncertainty.hardShare)}`}
+              <Term name="Hard map">hard pixels</Term>
+              {preview && ` (${formatPercent(preview.uncertainty.hardShare)})`}
             </span>
           </span>
         </>

@@ -89,7 +89,7 @@ function StartBar({ plan, check }: { plan?: RunPlan; check?: PlanCheck }) {
     trainingWorker.estimate,
     TYPING_MILLISECONDS,
   );
-  const shown = (text?: string) => text ?? (estimate.loading ? "Timing…" : "–");
+  const shown = (text?: string) => text ?? (estimate.loading ? "…" : "–");
   const { value } = estimate;
   const timeLabel = (
     <Explanation

@@ -23,6 +23,9 @@ const options = Object.entries(measures).map(([value, { title }]) => ({
 }));
 
 const MAX_OTHER_RUNS = 3;
+/** The axis grows with a long run, whose first minutes would otherwise be a sliver. */
+const MIN_AXIS_STEPS = 1000;
+const HEAD_START_DECIBELS = 3;
 
 export function RunChart({ summary, others }: { summary: RunSummary; others: ListedRun[] }) {
   const [chosen, setChosen] = useState<Measure>();
@@ -46,9 +49,11 @@ export function chartOf(
   others: ListedRun[],
   measure: Measure,
 ): ChartSpec {
-  const steps = plannedSteps(recipe) ?? step;
-  const pointsOf = ({ loss, validation }: Curves) =>
-    measure === "loss" ? loss : validation.map((point) => ({ step: point.step, value: point[measure] }));
+  const steps = Math.min(plannedSteps(recipe) ?? step, Math.max(MIN_AXIS_STEPS, 2 * step));
+  const pointsOf = (of: Curves) =>
+    measure === "loss"
+      ? of.loss
+      : worthShowing(of).map((point) => ({ step: point.step, value: point[measure] }));
   // Runs with the same baseline are scored on the same pictures in the same way.
   const grey = others
     .filter(({ run }) => curves.live && run.curves.live?.baseline.psnr === curves.live.baseline.psnr)
@@ -68,6 +73,13 @@ export function chartOf(
       baseline === undefined ? undefined : { label: recipe.scale > 1 ? "Bicubic" : "Input", value: baseline },
     marks: marksOf(recipe).filter((mark) => mark.step < steps),
   };
+}
+
+/** Once a run has beaten the baseline, its first scores, far below it, would only flatten the rest. */
+function worthShowing({ validation, live }: Curves): Curves["validation"] {
+  const firstAbove = (margin: number) =>
+    validation.findIndex(({ psnr }) => live && psnr > live.baseline.psnr - margin);
+  return firstAbove(0) < 0 ? validation : validation.slice(firstAbove(HEAD_START_DECIBELS));
 }
 
 function marksOf(recipe: Recipe) {

@@ -98,8 +98,10 @@ function RunActions({ listed, pictures, training }: Props & { training: boolean 
         </div>
         <p className="hint">A whole run resumes in another browser, or on the command line.</p>
       </section>
-      <div className="row">
-        <Button onPress={reuse}>Reuse settings</Button>
+      <div className="run-actions">
+        <Button variant="quiet" onPress={reuse}>
+          Reuse settings
+        </Button>
         <Button variant="quiet" isDisabled={training} onPress={() => setRenaming(true)}>
           Rename
         </Button>

@@ -1,0 +1,100 @@
+import { decodeCheckpoint } from "../../src/training/checkpoint";
+import { importModel } from "../../src/weights/import";
+import { DELIBERATE, downloadOf, expect, test } from "./studio";
+import {
+  button,
+  computeWorker,
+  dropRecipe,
+  endRun,
+  pause,
+  startTraining,
+  stepAfter,
+  switchOn,
+  trainPast,
+} from "./training";
+
+const heldLocks = (page) =>
+  page.evaluate(async () => (await navigator.locks.query()).held.map(({ name }) => name));
+
+function countWakeLocks() {
+  const { request } = WakeLock.prototype;
+  WakeLock.prototype.request = function () {
+    self.wakeLocks = (self.wakeLocks ?? 0) + 1;
+    return request.call(this);
+  };
+}
+
+test("one run outlives a second tab, a crash and full storage", async ({ page, context }) => {
+  await page.addInitScript(countWakeLocks);
+  await startTraining(page);
+  await trainPast(page, 0);
+  const second = await context.newPage();
+
+  await test.step("it keeps the tab and the screen awake", async () => {
+    expect(await heldLocks(page)).toContain("sr-studio-awake");
+    // One for the import, and one for the run.
+    expect(await page.evaluate(() => self.wakeLocks)).toBe(2);
+  });
+
+  await test.step("a second tab can neither train nor delete it", async () => {
+    await second.goto(page.url());
+    await button(second, "Resume").click();
+    const refusals = second.getByText("in use in another tab");
+    await expect(refusals).toHaveCount(1);
+    await second.getByRole("button", { name: /^Delete/ }).click();
+    await second.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+    await expect(refusals).toHaveCount(2);
+  });
+
+  let saved = await pause(page);
+  await expect.poll(() => heldLocks(page)).not.toContain("sr-studio-awake");
+
+  await test.step("after a worker crash it goes on by itself, with the switches made since", async () => {
+    await button(page, "Resume").click();
+    await trainPast(page, saved);
+    await switchOn(page, "Blend");
+    await (await computeWorker(page)).evaluate((message) => reportError(new Error(message)), DELIBERATE);
+    await expect(page.getByText("The background worker crashed")).toContainText("goes on by itself");
+    expect(await stepAfter(page, "Training,")).toBeGreaterThan(saved);
+    saved = await pause(page);
+  });
+
+  await test.step("full storage keeps the earlier checkpoint, and offers the unsaved work", async () => {
+    const devTools = await context.newCDPSession(page);
+    const { origin } = new URL(page.url());
+    await devTools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    await button(page, "Resume").click();
+    await trainPast(page, saved);
+    await button(page, "Pause").click();
+    await expect(page.getByText("storage is full")).toBeVisible();
+
+    const run = await downloadOf(page, () => button(page, "Download the unsaved run").click());
+    const { step, recipe } = decodeCheckpoint(run.bytes);
+    expect(step).toBeGreaterThan(saved);
+    expect(recipe.changes).toMatchObject([{ augment: { methods: { blend: { enabled: true } } } }]);
+    const weights = await downloadOf(page, () => button(page, "Download the unsaved weights").click());
+    expect((await importModel(weights.bytes, weights.name)).training.step).toBe(step);
+    await second.reload();
+    expect(await stepAfter(second, "Paused at")).toBe(saved);
+
+    await devTools.send("Storage.overrideQuotaForOrigin", { origin });
+    expect(await endRun(page, "Stop at this step")).toBe(step);
+  });
+});
+
+test("a run that diverges offers a lower rate, and one that is given hours ends by itself", async ({
+  page,
+}) => {
+  const optimizer = { kind: "adam", adamRate: 0.1, beta1: 0.999, beta2: 0, warmup: 0 };
+  await startTraining(page, { optimizer, modelSettings: { convs: 16 } });
+  await expect(page.getByRole("alert")).toContainText(/(NaN|Infinity|no longer finite) at step \d+/);
+  await button(page, "Go on at a lower rate").click();
+  await page.getByText("Recipe and command").click();
+  await expect(page.getByText("optimizer.adamRate=0.025")).toBeVisible();
+
+  await dropRecipe(page, { hours: 0.001 });
+  await expect(page.getByLabel("Counted in")).toHaveValue("hours");
+  await page.getByRole("button", { name: /start/i }).click();
+  expect(await stepAfter(page, "Finished at")).toBeGreaterThan(0);
+  await expect(page.getByText("Final score, on whole pictures")).toBeVisible();
+});
