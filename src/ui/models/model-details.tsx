@@ -97,8 +97,8 @@ function Scores({ scores }: Training) {
         ]}
       />
       <p className="hint">
-        On its own <Term name="Validation">validation</Term> pictures, so not comparable across datasets.{" "}
-        {protocol}
+        On its own <Term name="Validation">validation</Term> pictures, so not comparable across datasets.
+        Protocol: {protocol}
       </p>
     </Panel>
   );

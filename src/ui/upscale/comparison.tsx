@@ -93,7 +93,7 @@ export function Comparison({ view }: { view: View }) {
         </div>
       )}
       {showsSkipped && skipped && (
-        <p className="hint">The tinted tiles were easy, so they skipped the model's deep branch.</p>
+        <p className="hint">The orange tiles were easy, so they skipped the model's deep branch.</p>
       )}
     </div>
   );

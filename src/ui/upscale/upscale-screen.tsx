@@ -37,8 +37,9 @@ export default function UpscaleScreen() {
 }
 
 function Stage() {
-  const { items, selected, view, viewError } = useUpscaleList();
+  const { items, selected, pinned, view, viewError } = useUpscaleList();
   const jobError = useUpscaleJob((job) => job.error);
+  const busy = useUpscaleJob(({ progress }) => progress !== undefined);
   const item = items.find(({ id }) => id === selected);
   const error = item?.error ?? viewError;
   return (
@@ -56,7 +57,7 @@ function Stage() {
       {view && view.id === selected ? (
         <Comparison view={view} />
       ) : (
-        <div className="upscale-blank">{!error && !jobError && <span className="muted">Opening…</span>}</div>
+        <div className="upscale-blank muted">{!error && (busy || pinned) && "Opening…"}</div>
       )}
       <JobProgress />
     </>
