@@ -1,5 +1,7 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
+import { largestDifference, smallModel } from "../../src/testing/small-models";
+import { encodeModel } from "../../src/weights/model-file";
 import { workspace } from "./workspace";
 
 const cli = await workspace();
@@ -43,4 +45,16 @@ test("an interrupted study goes on to the same table", async () => {
 
 test("a folder refuses another study", async () => {
   expect(await cli.refusal(`${study} --steps 9 --out whole`)).toMatch(/other settings/);
+  expect(await cli.refusal(`${study} --val photos --out whole`)).toMatch(/holds a study on photos\./);
+});
+
+test("with --init, every arm starts from that model", async () => {
+  const model = smallModel("compact-s", 2, "nearest", 9);
+  await cli.write({ "first.safetensors": encodeModel(model) });
+  await cli.json(`${study} --init first.safetensors --shard 3/6 --out tuned`);
+  // The third arm hardly moves its body's filters.
+  const [ended, began] = [cli.checkpoint("tuned/jobs/arm-3-seed-1"), model].map(
+    ({ weights }) => weights.get("body.2.weight").values,
+  );
+  expect(largestDifference(ended, began)).toBeLessThan(1e-5);
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { enabledAugments } from "../../src/recipe/augment-choice";
 import { reduced, scene, scenes, zipOf } from "../../src/testing/picture-files";
@@ -26,7 +26,9 @@ test("eval scores the model and bicubic as the run did, in a table", async () =>
   expect(results.map(({ images }) => images.length)).toEqual([2, 2, 4, 4]);
   expect(results[0].mean.psnr).toBeCloseTo(trained.psnr, 6);
   expect(results[1].mean.psnr).toBeCloseTo(trained.baselinePsnr, 6);
-  expect(cli.text("table.csv")).toContain(`bicubic,0,held.zip,2,${trained.baselinePsnr.toFixed(3)},`);
+  expect(cli.text("table.csv")).toContain(
+    `bicubic,0,held.zip,×2,"Y, border 2",mean,${results[1].mean.psnr},`,
+  );
 });
 
 test("a run that is stopped, packed and resumed elsewhere ends as an unbroken one does", async () => {
@@ -35,7 +37,10 @@ test("a run that is stopped, packed and resumed elsewhere ends as an unbroken on
   });
   await cli.json("pack part --out part.srrun");
   expect(await cli.refusal("resume part.srrun --out moved")).toMatch(/trained on "photos".*--data/);
-  const resumed = await cli.json("resume part.srrun --out moved --data photos --val held.zip --backend wasm");
+  cpSync(cli.at("photos"), cli.at("renamed"), { recursive: true });
+  const resumed = await cli.json(
+    "resume part.srrun --out moved --data renamed --val held.zip --backend wasm",
+  );
   expect(resumed).toMatchObject({ step: 20, psnr: trained.psnr });
   const modelIn = (run) => readFileSync(cli.at(run, "model.safetensors"));
   expect(modelIn("moved").equals(modelIn("whole"))).toBe(true);
@@ -72,7 +77,14 @@ test("train takes the pairs' scale, names the bad file and trains on the rest", 
   expect(cli.checkpoint("x3")).toMatchObject({ spec: { scale: 3 }, pictures: { validation: [] } });
 });
 
+await cli.write({
+  "edited.json": '\ufeff// Tried on Monday\r\n{ "steps": 0, }',
+  "cut.json": '{\n  "steps": 5\n  "batch": 2',
+});
+
 test.each([
+  ["train --data photos --out x --recipe edited.json", /edited.json: steps: Too small/],
+  ["train --data photos --out x --recipe cut.json", /cut.json is not JSON.* line 3, column 3/],
   ["trian", /Did you mean train/],
   ["train --data photos --out x --stpes 5", /Did you mean --steps/],
   ["train --data photos --out x --set optimizer.emma=1", /no setting "optimizer.emma"/],

@@ -55,6 +55,16 @@ export interface WeightsFlags {
 export const withWeights = (command: Command): Command =>
   command.requiredOption("--weights <file>", "a model: safetensors or PyTorch").addOption(assumeFlag());
 
+export interface InitFlags {
+  init?: string;
+  assume?: Assignment[];
+}
+
+export const withInit = (command: Command): Command =>
+  command
+    .addOption(new Option("--init <weights>", "fine-tune this model").conflicts("model"))
+    .addOption(assumeFlag());
+
 export interface DataFlags {
   data?: string[];
   /** False with `--no-val`. */

@@ -1,5 +1,7 @@
+import { parse } from "node:path";
+import type { StartingModel } from "../training/start";
 import { type ImportedModel, importModel } from "../weights/import";
-import type { Assignment } from "./flags";
+import type { Assignment, InitFlags } from "./flags";
 import { say } from "./progress";
 import { readInput } from "./read-input";
 
@@ -32,3 +34,8 @@ export async function loadModels(paths: string[], assume: Assignment[] = []): Pr
 
 export const loadModel = async (path: string, assume?: Assignment[]): Promise<ImportedModel> =>
   (await loadModels([path], assume))[0];
+
+export async function startingModel({ init, assume }: InitFlags): Promise<StartingModel | undefined> {
+  if (init !== undefined) return { name: parse(init).name, model: await loadModel(init, assume) };
+  if (assume) throw new Error("--assume describes the weights of --init. Give those too, or leave it out.");
+}

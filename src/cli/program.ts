@@ -12,6 +12,7 @@ import {
   whole,
   withData,
   withDegradation,
+  withInit,
   withMetrics,
   withRecipe,
   withWeights,
@@ -70,10 +71,8 @@ export function makeProgram(end: (report: Report) => Promise<void>): Command {
   )
     .option("--out <dir>", "a new folder for the run")
     .option("--dry-run", "show the run's size, memory and time, and stop")
-    .addOption(new Option("--init <weights>", "fine-tune this model").conflicts("model"))
-    .addOption(assumeFlag())
     .addOption(stopAtFlag());
-  withRecipe(withData(train), "presets")
+  withRecipe(withData(withInit(train)), "presets")
     .addOption(new Option("--hours <n>", "train for this long").argParser(number).conflicts("steps"))
     .action(async (flags) => end(await (await import("./commands/train")).train(flags)));
 
@@ -137,7 +136,7 @@ export function makeProgram(end: (report: Report) => Promise<void>): Command {
     .option("--seeds <n>", "the runs of each arm", number)
     .option("--shard <i/n>", "train only part i of n", shard)
     .option("--dry-run", "show the arms, the departures from the paper and the time, and stop");
-  withRecipe(withData(study), "studies").action(async (flags) =>
+  withRecipe(withData(withInit(study)), "studies").action(async (flags) =>
     end(await (await import("./commands/study")).study(flags)),
   );
 

@@ -10,15 +10,12 @@ import { columns, counted } from "./text";
 export const scorersFor = (flags: MetricFlags, device: Device) =>
   loadScorers(flags, addOnFolder(flags.assets), () => device.engine());
 
-export const scoreCells = (metrics: MetricName[], scores: Scores): string[] =>
+const scoreCells = (metrics: MetricName[], scores: Scores): string[] =>
   metrics.map((metric) => formatScore(metric, scores[metric] as number));
-
-export const metricTitles = (metrics: MetricName[]): string[] =>
-  metrics.map((metric) => metric.toUpperCase());
 
 export const evaluationLines = ({ images, mean, protocol }: Evaluation, metrics: MetricName[]): string[] =>
   columns([
-    ["Picture", ...metricTitles(metrics)],
+    ["Picture", ...metrics.map((metric) => metric.toUpperCase())],
     ...images.map((image) => [image.name, ...scoreCells(metrics, image)]),
     [`Mean of ${counted(images.length, "picture")}`, ...scoreCells(metrics, mean), protocol],
   ]);

@@ -1,3 +1,4 @@
+import JSON5 from "json5";
 import type { z } from "zod";
 import { sortNodes } from "../models/graph";
 import { buildNetwork, makeSpec } from "../models/registry";
@@ -25,12 +26,16 @@ export const mergeChanges = (base: RecipeInput, ...changes: RecipeInput[]): Reci
 export const changeRecipe = (base: RecipeInput, ...changes: RecipeInput[]): Recipe =>
   parseRecipe(mergeChanges(base, ...changes));
 
-/** Reads the bytes of a recipe or study file as JSON. */
+/** Reads the bytes of a recipe or study file as JSON, with the comments and trailing commas that people add. */
 export function parseJsonFile(bytes: Uint8Array, fileName: string): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return JSON5.parse(new TextDecoder().decode(bytes));
   } catch (error) {
-    throw new RecipeError(`${fileName} is not JSON in UTF-8: ${(error as Error).message}`);
+    const cause = (error as Error).message.replace(
+      /^JSON5: (.*) at (\d+):(\d+)$/,
+      "$1 at line $2, column $3",
+    );
+    throw new RecipeError(`${fileName} is not JSON in UTF-8: ${cause}.`);
   }
 }
 

@@ -54,11 +54,22 @@ export async function* loadPairs(
 }
 
 function pick(data: OpenDataset, paths: string[]): PictureSet {
-  const byPath = new Map(data.dataset.items.map((item) => [item.hr, item]));
+  const find = finder(data.dataset.items, paths);
   const items = paths.map((path) => {
-    const item = byPath.get(path);
+    const item = find(path);
     if (item) return item;
     throw new Error(`This run uses ${path}, which ${data.dataset.name} no longer has. Put it back to go on.`);
   });
   return { data, items };
+}
+
+/** A run that moves to another browser or machine may find its pictures in a folder of another name, or in none. */
+function finder(items: Item[], paths: string[]): (path: string) => Item | undefined {
+  const byPath = new Map(items.map((item) => [item.hr, item]));
+  if (paths.some((path) => byPath.has(path))) return (path) => byPath.get(path);
+  const inner = (path: string) => path.slice(path.indexOf("/") + 1);
+  const byInnerPath = new Map(items.map((item) => [inner(item.hr), item]));
+  // Where only the outer folders tell pictures apart, as `train` and `val` may, they cannot be ignored.
+  if (byInnerPath.size < items.length) byInnerPath.clear();
+  return (path) => byInnerPath.get(path) ?? byPath.get(inner(path)) ?? byInnerPath.get(inner(path));
 }

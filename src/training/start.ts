@@ -20,6 +20,13 @@ export interface StartingModel {
   model: Model;
 }
 
+/** What a recipe takes from the model that it fine-tunes. */
+export const fineTuning = ({ name, model: { spec } }: StartingModel) => ({
+  fineTunes: name,
+  model: spec.name,
+  modelSettings: spec.settings,
+});
+
 /** A run at step 0. Throws, with the remedy, if the recipe cannot train on this data. */
 export function startCheckpoint(asked: Recipe, data: RunData, init?: StartingModel): Checkpoint {
   if (asked.fineTunes !== undefined && !init) {
@@ -41,11 +48,7 @@ export function startCheckpoint(asked: Recipe, data: RunData, init?: StartingMod
     // Such inputs look like smooth enlargements, so that is how the model must be given small pictures.
     entry: sameSize ? "bicubic" : asked.entry,
     steps: asked.hours === undefined ? asked.steps : MAX_STEPS,
-    ...(init && {
-      fineTunes: init.name,
-      model: init.model.spec.name,
-      modelSettings: init.model.spec.settings,
-    }),
+    ...(init && fineTuning(init)),
   });
   const spec = { ...specOf(recipe), scale: stagesOf(recipe)[0].scale };
   return {

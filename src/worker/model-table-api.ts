@@ -1,11 +1,11 @@
 // Any models on any test sets.
 
 import type { AddOnId } from "../metrics/add-ons";
-import type { InputKind, Scores } from "../metrics/evaluate";
+import type { InputKind } from "../metrics/evaluate";
 import { addOnsOfMetrics, loadScorers, type MetricChoice } from "../metrics/scorers";
-import type { ProtocolName, Recipe } from "../recipe/schema";
+import type { ProtocolName } from "../recipe/schema";
+import { describeGiven, modelTableFile } from "../training/model-table";
 import { type AskedDegradation, type ModelTest, testModel, testRecipe } from "../training/model-test";
-import { formatScore, toCsv, toMarkdown } from "../training/tables";
 import { loadModel, type ModelKey } from "./model-source";
 import { sharedEngine } from "./shared-engine";
 import { openDataset, store } from "./shared-store";
@@ -30,13 +30,6 @@ export interface Cell {
   test?: ModelTest;
   /** Why this model cannot be tested on this set. The rest of the table goes on. */
   error?: string;
-}
-
-const inputTitles = { lr: [], hr: ["HR input"], half: ["half-HR input"] };
-
-function describeGiven({ task, scale, sigma, quality }: Recipe, input: InputKind): string {
-  const titles = { sr: `×${scale}`, denoise: `σ ${sigma}`, jpeg: `JPEG ${quality}`, restore: "Same size" };
-  return [titles[task], ...inputTitles[input]].join(", ");
 }
 
 export const addOnsFor = (choice: MetricChoice): AddOnId[] => addOnsOfMetrics(choice);
@@ -88,42 +81,11 @@ export async function score(request: TableRequest, { signal, emit }: Task<Activi
   }
 }
 
-/** Markdown has the means; CSV has every picture too. */
 export function table({
   cells,
   format,
-  metrics,
-  lpipsNet,
+  ...choice
 }: MetricChoice & { cells: Cell[]; format: "csv" | "md" }): string {
   const tested = cells.flatMap(({ test, ...cell }) => (test ? { ...cell, ...test } : []));
-  const titles = metrics.map((metric) => (metric === "lpips" ? `lpips-${lpipsNet}` : metric));
-  if (format === "md") {
-    return toMarkdown(
-      [
-        "Model",
-        "Parameters",
-        "Test set",
-        "Input",
-        ...titles.map((title) => title.toUpperCase()),
-        "s/picture",
-        "Protocol",
-      ],
-      tested.map(({ model, parameters, dataset, given, mean, secondsPerPicture, protocol }) => [
-        ...[model, String(parameters), dataset, given],
-        ...metrics.map((metric) => formatScore(metric, mean[metric] as number)),
-        ...[secondsPerPicture.toFixed(3), protocol],
-      ]),
-    );
-  }
-  return toCsv(
-    ["model", "parameters", "dataset", "input", "protocol", "picture", ...titles, "secondsPerPicture"],
-    tested.flatMap(({ model, parameters, dataset, given, protocol, images, mean, secondsPerPicture }) => {
-      const line = (picture: string, scores: Scores, seconds?: number) => [
-        ...[model, parameters, dataset, given, protocol, picture],
-        ...metrics.map((metric) => scores[metric]),
-        seconds,
-      ];
-      return [...images.map((image) => line(image.name, image)), line("mean", mean, secondsPerPicture)];
-    }),
-  );
+  return modelTableFile(tested, choice, format);
 }

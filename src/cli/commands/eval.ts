@@ -1,6 +1,6 @@
 import type { InputKind } from "../../metrics/evaluate";
-import { type ModelTest, testModel, testRecipe } from "../../training/model-test";
-import { toCsv, toMarkdown } from "../../training/tables";
+import { describeGiven, meansTable, modelTableFile, type NamedTest } from "../../training/model-table";
+import { testModel, testRecipe } from "../../training/model-test";
 import type { ModelFile } from "../../weights/model-file";
 import { Device } from "../device";
 import type { Assignment, DegradationFlags, MetricFlags } from "../flags";
@@ -9,7 +9,7 @@ import { openData } from "../open-data";
 import { extensionOf, type OutputFlags, Outputs } from "../output-files";
 import { say, sayProblems, showCount } from "../progress";
 import type { Report } from "../report";
-import { evaluationLines, metricTitles, scoreCells, scorersFor } from "../scores";
+import { evaluationLines, scorersFor } from "../scores";
 import { columns, utf8 } from "../text";
 
 interface EvalFlags extends MetricFlags, DegradationFlags, Partial<OutputFlags> {
@@ -20,27 +20,25 @@ interface EvalFlags extends MetricFlags, DegradationFlags, Partial<OutputFlags> 
   input: InputKind;
 }
 
-type Result = ModelTest & { weights: string; data: string };
-
 const BASELINE = "bicubic";
 
 export async function evaluate(flags: EvalFlags): Promise<Report> {
-  const { out } = flags;
   const outputs = new Outputs(flags, []);
-  if (out !== undefined) {
-    if (!/^(csv|md)$/.test(extensionOf(out)))
-      throw new Error("The table is CSV or Markdown. End --out in .csv or .md.");
-    outputs.check(out);
-  }
+  const file = flags.out === undefined ? undefined : { path: flags.out, format: tableFormatOf(flags.out) };
+  if (file) outputs.check(file.path);
   const results = await testAll(flags);
-  const [header, ...rows] = tableOf(results, flags);
-  if (out !== undefined)
-    await outputs.write([[out, utf8((extensionOf(out) === "csv" ? toCsv : toMarkdown)(header, rows))]]);
+  if (file) await outputs.write([[file.path, utf8(modelTableFile(results, flags, file.format))]]);
   if (results.length === 1) return { json: results[0], lines: evaluationLines(results[0], flags.metrics) };
-  return { json: { results }, lines: columns([header, ...rows]) };
+  return { json: { results }, lines: columns(meansTable(results, flags)) };
 }
 
-async function testAll(flags: EvalFlags): Promise<Result[]> {
+function tableFormatOf(path: string): "csv" | "md" {
+  const extension = extensionOf(path);
+  if (extension === "csv" || extension === "md") return extension;
+  throw new Error("The table is CSV or Markdown. End --out in .csv or .md.");
+}
+
+async function testAll(flags: EvalFlags): Promise<NamedTest[]> {
   const { protocol, border, metrics, input } = flags;
   const files = flags.weights.filter((name) => name !== BASELINE);
   const models = await loadModels(files, flags.assume);
@@ -49,7 +47,7 @@ async function testAll(flags: EvalFlags): Promise<Result[]> {
   const onProgress = (done: number, total: number) => showCount("Scoring", done, total);
   const options = { protocol, border, metrics, input, scorers, onProgress };
 
-  const results: Result[] = [];
+  const results: NamedTest[] = [];
   for (const path of flags.data) {
     const data = await openData([path], {
       layout: flags.layout,
@@ -65,23 +63,12 @@ async function testAll(flags: EvalFlags): Promise<Result[]> {
         options,
       );
       sayProblems("Skipped", result.skipped);
-      const which = result.split === "all" ? "all" : "the validation split";
-      say(`Scored ${weights} at ×${result.scale} on ${which} of ${data.dataset.name}.`);
-      results.push({ weights, data: path, ...result });
+      const [dataset, given] = [data.dataset.name, describeGiven(recipe, input)];
+      say(
+        `Scored ${weights} (${given}) on ${result.split === "all" ? "all" : "the validation split"} of ${dataset}.`,
+      );
+      results.push({ model: weights, dataset, given, ...result });
     }
   }
   return results;
 }
-
-const tableOf = (results: Result[], { metrics }: EvalFlags): string[][] => [
-  ["Model", "Parameters", "Test set", "Scale", ...metricTitles(metrics), "Seconds a picture", "Protocol"],
-  ...results.map(({ weights, parameters, data, scale, mean, secondsPerPicture, protocol }) => [
-    weights,
-    String(parameters),
-    data,
-    String(scale),
-    ...scoreCells(metrics, mean),
-    secondsPerPicture.toFixed(3),
-    protocol,
-  ]),
-];

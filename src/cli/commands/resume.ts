@@ -5,6 +5,7 @@ import { unpackRun } from "../../storage/run-file";
 import type { Checkpoint } from "../../training/checkpoint";
 import { finishingFrom } from "../../training/ending";
 import { frozenItems } from "../../training/run-items";
+import type { RunData } from "../../training/run-types";
 import { withRatesTimes } from "../../training/schedule";
 import { addOnFolder } from "../add-on-folder";
 import { Device } from "../device";
@@ -33,13 +34,13 @@ export async function resume(path: string, flags: ResumeFlags): Promise<Report> 
   const file = isFile ? await openAsBlob(path) : undefined;
   if (file) directory.refuseIfTaken();
   // Nothing is written before the run and its pictures are known to fit.
-  const { recipe, ...state } = await (file ? unpackRun(file, nowhere) : directory.checkpoint());
+  const checkpoint = await (file ? unpackRun(file, nowhere) : directory.checkpoint());
   const settings = settingsOf(file ? undefined : await directory.settings(), flags);
   if (!settings.data) {
-    throw new Error(`This run trained on "${state.dataset}". Say with --data where those pictures are.`);
+    throw new Error(`This run trained on "${checkpoint.dataset}". Say with --data where those pictures are.`);
   }
-  const data = await openRunData(settings, recipe.scale);
-  frozenItems({ recipe, ...state }, data);
+  const data = await openRunData(settings, checkpoint.recipe.scale);
+  checkPictures(checkpoint, data);
   const device = new Device(settings.backend);
   await device.engine();
 
@@ -50,6 +51,16 @@ export async function resume(path: string, flags: ResumeFlags): Promise<Report> 
 }
 
 const nowhere = { read: async () => undefined, write: async () => {} };
+
+function checkPictures(checkpoint: Checkpoint, data: RunData): void {
+  try {
+    frozenItems(checkpoint, data);
+  } catch (cause) {
+    throw new Error(`${(cause as Error).message} If it lies elsewhere, say where with --data or --val.`, {
+      cause,
+    });
+  }
+}
 
 function settingsOf(stored: RunSettings | undefined, flags: ResumeFlags): RunSettings {
   const given = Object.entries({ ...anchored(flags), backend: flags.backend });

@@ -1,15 +1,14 @@
-import { parse } from "node:path";
 import type { Dataset } from "../../datasets/dataset";
 import { changeRecipe, mergeChanges, parseRecipe } from "../../recipe/parse";
 import { type PresetName, presetRecipe, presets } from "../../recipe/presets";
 import type { RecipeInput } from "../../recipe/schema";
 import { estimateRun } from "../../training/estimate";
 import { chooseItems } from "../../training/run-items";
-import { addOnsFor, type StartingModel, startCheckpoint } from "../../training/start";
+import { addOnsFor, startCheckpoint } from "../../training/start";
 import { addOnFolderWith } from "../add-on-folder";
 import { Device } from "../device";
-import type { Assignment, RecipeFlags } from "../flags";
-import { loadModel } from "../load-model";
+import type { InitFlags, RecipeFlags } from "../flags";
+import { startingModel } from "../load-model";
 import { sayProblems } from "../progress";
 import { readJson } from "../read-input";
 import { recipeChanges } from "../recipe-changes";
@@ -19,10 +18,8 @@ import { RunDirectory, type RunSettings } from "../run-directory";
 import { clock } from "../text";
 import { describeRun, trainRun } from "../train-run";
 
-interface TrainFlags extends RecipeFlags, RunSettings {
+interface TrainFlags extends RecipeFlags, InitFlags, RunSettings {
   out?: string;
-  init?: string;
-  assume?: Assignment[];
   stopAt?: number;
   dryRun?: boolean;
 }
@@ -59,11 +56,6 @@ async function baseRecipe({ preset, recipe: file, steps }: TrainFlags): Promise<
   if (file === undefined) return {};
   const written = await readJson(file, (value) => parseRecipe(value) && (value as RecipeInput));
   return steps === undefined ? written : { ...written, hours: undefined };
-}
-
-async function startingModel({ init, assume }: TrainFlags): Promise<StartingModel | undefined> {
-  if (init !== undefined) return { name: parse(init).name, model: await loadModel(init, assume) };
-  if (assume) throw new Error("--assume describes the weights of --init. Give those too, or leave it out.");
 }
 
 const suitingData = ({ scales }: Dataset, asked: RecipeInput): RecipeInput =>

@@ -2,6 +2,7 @@ import { DeviceLostError, type Engine } from "../../compute/engine";
 import type { Problem } from "../../datasets/dataset";
 import { decodePicture, encodePicture, type OutputFormat } from "../../image/codec";
 import { provideNodeCodec } from "../../image/codec-node";
+import { checkWritable } from "../../image/formats";
 import { Upscaler } from "../../inference/upscaler";
 import { StorageFullError } from "../../storage/byte-store";
 import { Device } from "../device";
@@ -25,6 +26,7 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
   const { tile, selfEnsemble, adaptive } = flags;
   provideNodeCodec();
   const model = await loadModel(flags.weights, flags.assume);
+  const { scale } = model.spec;
   const { format, jobs, refused, skipped } = await planUpscale(paths, flags.out, flags.format);
   if (jobs.length + refused.length === 0) throw new Error(`There is no picture in ${paths.join(", ")}.`);
   sayProblems("Skipped", skipped);
@@ -46,6 +48,7 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
       try {
         outputs.check(result);
         const input = await decodePicture(await picture.read());
+        checkWritable({ width: input.width * scale, height: input.height * scale }, format);
         const upscaled = await upscaler.upscale(input, { selfEnsemble, adaptive, onProgress });
         files.push(
           ...(await outputs.write([[result, await encodePicture(upscaled.picture, format, flags.quality)]])),
