@@ -1,10 +1,10 @@
 // Which pictures `upscale` reads, and where each result goes.
-import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Problem, SourceFile } from "../datasets/dataset";
 import { listFiles } from "../datasets/files-node";
-import { fold } from "../datasets/path-hints";
 import { sift } from "../datasets/sift";
 import type { OutputFormat } from "../image/codec";
+import { distinctPaths, resultPath } from "../inference/result-paths";
 import { extensionOf } from "./output-files";
 
 export interface UpscalePlan {
@@ -33,7 +33,8 @@ export async function planUpscale(paths: string[], out: string, asked?: OutputFo
     );
   }
   const plan: UpscalePlan = { format: ofFile ?? asked ?? "png", jobs: [], refused: [], skipped: [] };
-  const nameFor = uniqueNames(plan.format === "jpeg" ? "jpg" : plan.format);
+  const distinct = distinctPaths();
+  const nameFor = (parts: string[]) => distinct(resultPath(parts.join("/"), plan.format));
   for (const path of new Set(paths.map((path) => resolve(path)))) {
     const { pictures, problems } = sift(await listFiles([path]));
     for (const problem of problems) (problem.file.includes("/") ? plan.skipped : plan.refused).push(problem);
@@ -65,17 +66,3 @@ const safeParts = (path: string): string[] =>
     .split("/")
     .filter((part) => !/^\.{0,2}$/.test(part))
     .map((part) => part.replaceAll(UNWRITABLE, "_"));
-
-/** `a.png` and `a.jpg` become `a.png` and `a-2.png`, also where the disk ignores letter case. */
-function uniqueNames(extension: string): (parts: string[]) => string {
-  const taken = new Set<string>();
-  return (parts) => {
-    const { dir, name } = parse(join(...parts));
-    for (let count = 1; ; count++) {
-      const path = join(dir, `${name}${count > 1 ? `-${count}` : ""}.${extension}`);
-      if (taken.has(fold(path))) continue;
-      taken.add(fold(path));
-      return path;
-    }
-  };
-}

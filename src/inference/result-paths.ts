@@ -2,19 +2,20 @@ import type { OutputFormat } from "../image/codec";
 
 const extensions: Record<OutputFormat, string> = { png: "png", jpeg: "jpg", webp: "webp" };
 
-/** "trip/beach.jpg" → "trip/beach-x2.png". */
-export const resultPath = (input: string, scale: number, format: OutputFormat): string =>
-  `${input.replace(/(?<=[^/])\.[^./]*$/, "")}-x${scale}.${extensions[format]}`;
+/** Gives "trip/beach.png" for "trip/beach.jpg", with `suffix` after the name. */
+export const resultPath = (input: string, format: OutputFormat, suffix = ""): string =>
+  `${input.replace(/(?<=[^/])\.[^./]*$/, "")}${suffix}.${extensions[format]}`;
 
-/** Numbers each path that would replace an earlier one, even on a disk that ignores case. */
-export function distinctPaths(paths: readonly string[]): string[] {
+/** Gives a function that numbers each path that would replace an earlier one, even on a disk that ignores case. */
+export function distinctPaths(): (wanted: string) => string {
   const taken = new Set<string>();
-  return paths.map((wanted) => {
-    let path = wanted;
-    for (let copy = 2; taken.has(path.toLowerCase()); copy++) {
-      path = wanted.replace(/(\.[^./]*)?$/, `-${copy}$1`);
+  return (wanted) => {
+    for (let copy = 1; ; copy++) {
+      const path = copy === 1 ? wanted : wanted.replace(/(\.[^./]*)?$/, `-${copy}$1`);
+      const onDisk = path.toLowerCase().normalize("NFC");
+      if (taken.has(onDisk)) continue;
+      taken.add(onDisk);
+      return path;
     }
-    taken.add(path.toLowerCase());
-    return path;
-  });
+  };
 }

@@ -36,15 +36,15 @@ const codec = {
   ): Promise<ResultFile> {
     const bytes = await encodePicture(await unpack(picture), format, quality);
     return {
-      path: resultPath(input, scale, format),
+      path: resultPath(input, format, `-x${scale}`),
       blob: new Blob([bytes as BlobPart], { type: `image/${format}` }),
     };
   },
 
   zip(files: ResultFile[], onFile: (done: number) => void): Promise<Blob> {
-    const paths = distinctPaths(files.map(({ path }) => path));
+    const distinct = distinctPaths();
     return zipOf(
-      files.map(({ blob }, index) => ({ path: paths[index], blob })),
+      files.map(({ path, blob }) => ({ path: distinct(path), blob })),
       onFile,
     );
   },
