@@ -26,12 +26,12 @@ def salt_of(name):
     return reduce(lambda total, letter: (31 * total + ord(letter)) % 65521, name, 0)
 
 
-def formula(gain, name, shape):
+def formula(gain, offset, name, shape):
     values = noise(math.prod(shape), salt_of(name)).view(shape)
     if len(shape) > 1:
         values = values * gain / math.sqrt(math.prod(shape[1:]))
     else:
-        values = 0.1 * values if name.endswith("bias") else 0.5 + 0.25 * values
+        values = 0.1 * values + offset * values.sign() if name.endswith("bias") else 0.5 + 0.25 * values
     return values.float().double().requires_grad_()
 
 
@@ -45,18 +45,40 @@ def channels_last(x):
     return x.permute(0, 2, 3, 1)
 
 
-def run(network, batch, height, width, gain):
+def run(network, batch, height, width, gain, offset=0):
     picture = (noise(batch * height * width * 3, 1) / 2 + 0.5).view(batch, height, width, 3).float().double()
-    net = nets.Layers(make=partial(formula, gain))
+    net = nets.Layers(make=partial(formula, gain, offset))
     outputs = network(net, picture.requires_grad_().permute(0, 3, 1, 2))
     outputs = {name: channels_last(x) for name, x in (outputs if isinstance(outputs, dict) else {"image": outputs}).items()}
-    result = dict(shape=list(picture.shape), gain=gain, outputs={name: digest(x) for name, x in outputs.items()})
+    result = dict(shape=list(picture.shape), gain=gain, offset=offset, outputs={name: digest(x) for name, x in outputs.items()})
     return net.state, picture, outputs, result
 
 
-def with_gradients(network, batch, height, width, gain=1.5, kept=None):
-    """The loss is the sum of every output times a fixed pattern. `kept` thins out the tensors of a deep network."""
-    state, picture, outputs, result = run(network, batch, height, width, gain)
+class Clearance(torch.overrides.TorchFunctionMode):
+    """Notes how near to 0 the input of any ReLU comes, relative to its layer."""
+
+    least = 1.0
+
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        if function.__name__ in ("relu", "leaky_relu", "prelu"):
+            self.least = min(self.least, (args[0].abs().min() / args[0].abs().mean()).item())
+        return function(*args, **(kwargs or {}))
+
+
+def with_gradients(network, batch, height, width, gain=1.5, offset=0, kept=None):
+    """The loss is the sum of every output times a fixed pattern. `kept` thins out the tensors of a deep network.
+
+    One value that float32 rounds to the other side of a ReLU moves a gradient by up to 1%, in PyTorch too. So we take
+    the nearby gain that keeps clearest of 0. The discriminator has too many values for that; `offset` moves its biases.
+    """
+
+    def clearance(gain):
+        with torch.no_grad(), Clearance() as seen:
+            run(network, batch, height, width, gain, offset)
+        return seen.least
+
+    gain = max((gain + step / 128 for step in range(12)), key=clearance)
+    state, picture, outputs, result = run(network, batch, height, width, gain, offset)
     sum(x.flatten() @ noise(x.numel(), salt_of(name)) for name, x in outputs.items()).backward()
     trained = [(name, tensor) for name, tensor in state.items() if tensor.requires_grad]
     chosen = [("input", picture), *trained[:: len(trained) // kept | 1 if kept else 1]]
@@ -119,14 +141,14 @@ def small_networks():
             scale = scales.get(name, 2)
             result = with_gradients(partial(network, scale=scale, **settings), 2, 4 * scale, 6 * scale)
             yield dict(name=name, scale=scale, settings=settings, **result)
-    yield dict(name="discriminator", **with_gradients(nets.discriminator, 4, 32, 32))
+    yield dict(name="discriminator", **with_gradients(nets.discriminator, 2, 64, 64, offset=1.5))
 
 
 def published_sizes():
     """With no settings given, so that our defaults are checked too."""
     for name, (network, settings, _) in NETWORKS.items():
         yield dict(name=name, scale=4, **with_gradients(partial(network, scale=4, **settings), 1, 20, 28, gain=1, kept=12))
-    yield dict(name="discriminator", **with_gradients(nets.discriminator, 2, 128, 128, kept=12))
+    yield dict(name="discriminator", **with_gradients(nets.discriminator, 2, 128, 128, offset=3, kept=12))
 
 
 def checkpoint(title, function, name, scale, settings, entry="lr", choices={}, assumed=[], **options):

@@ -5,6 +5,11 @@ import { expectAsInPyTorch } from "../testing/torch-reference";
 import references from "./fixtures/networks.json";
 import { architectureOf, architectures } from "./registry";
 
+// Without a GPU, a network's shaders take seconds to compile. Between them these two use nearly every
+// operation; the conformance suite runs all networks on every backend.
+const casesOn = (backend) =>
+  references.filter(({ name }) => backend === "wasm" || ["rcan", "eudc-s"].includes(name));
+
 test("every architecture has a PyTorch reference", () => {
   const covered = references.filter(({ scale }) => scale).map(({ name }) => architectureOf(name).family);
   expect(new Set(covered)).toEqual(new Set(architectures));
@@ -17,7 +22,7 @@ describe.each(backends)("on %s", (backend) => {
   });
   afterAll(() => engine.dispose());
 
-  test.each(references)("$name has PyTorch's outputs and gradients", (reference) =>
+  test.each(casesOn(backend))("$name has PyTorch's outputs and gradients", (reference) =>
     expectAsInPyTorch(engine, reference),
   );
 });

@@ -22,6 +22,7 @@ export interface NetworkCase {
   /** Of the input. */
   shape: number[];
   gain: number;
+  offset: number;
   outputs: Digests;
   gradients: Digests;
 }
@@ -39,10 +40,18 @@ function pattern(length: number, salt: number, spread = 1, centre = 0): Float32A
 
 export const formulaPicture = (shape: number[]): Float32Array => pattern(sizeOf(shape), 1, 0.5, 0.5);
 
-export function formulaTensor(name: string, shape: readonly number[], gain: number): WeightTensor {
-  const perChannel = name.endsWith("bias") ? [0.1, 0] : [0.25, 0.5];
-  const [spread, centre] = shape.length > 1 ? [gain / Math.sqrt(sizeOf(shape.slice(1))), 0] : perChannel;
-  return { shape, values: pattern(sizeOf(shape), saltOf(name), spread, centre) };
+/** `gain` scales the filters, and `offset` moves each bias away from 0. */
+export function formulaTensor(
+  name: string,
+  shape: readonly number[],
+  gain: number,
+  offset = 0,
+): WeightTensor {
+  const values = (spread: number, centre = 0) => pattern(sizeOf(shape), saltOf(name), spread, centre);
+  if (shape.length > 1) return { shape, values: values(gain / Math.sqrt(sizeOf(shape.slice(1)))) };
+  if (name.endsWith("bias"))
+    return { shape, values: values(0.1).map((bias) => bias + offset * Math.sign(bias)) };
+  return { shape, values: values(0.25, 0.5) };
 }
 
 /** A digest is the values' length as a vector, and their products with two fixed vectors. */
@@ -83,11 +92,13 @@ export async function expectAsInPyTorch(engine: Engine, reference: NetworkCase):
 }
 
 /** The outputs by their names, and the gradients by those of the parameters and "input". */
-async function forwardAndBack(engine: Engine, network: Network<never>, { shape, gain }: NetworkCase) {
+async function forwardAndBack(engine: Engine, network: Network<never>, { shape, gain, offset }: NetworkCase) {
   const nodes = outputsOf(network);
   const parameters = listParameters(nodes);
   const [weights, gradients] = [0, 1].map(() => new DeviceWeights(engine, parameters));
-  weights.write(new Map(parameters.map(({ name, shape }) => [name, formulaTensor(name, shape, gain)])));
+  weights.write(
+    new Map(parameters.map(({ name, shape }) => [name, formulaTensor(name, shape, gain, offset)])),
+  );
 
   const sizes = sizesOf(nodes, { height: shape[1], width: shape[2] });
   const lengthOf = (node: Node) => shape[0] * sizeOf(Object.values(sizes.get(node) ?? {})) * node.channels;
@@ -109,8 +120,8 @@ async function forwardAndBack(engine: Engine, network: Network<never>, { shape, 
         .reduce((sum, term) => tf.add(sum, term));
     const [ofPicture, ...ofWeights] = tf.grads(loss)([picture, ...tensors.values()]);
     found[nodes.length].store(ofPicture);
-    for (const [index, { offset }] of gradients.slots.entries())
-      gradients.array.store(ofWeights[index], offset);
+    for (const [index, slot] of gradients.slots.entries())
+      gradients.array.store(ofWeights[index], slot.offset);
   });
   program.run();
 

@@ -51,7 +51,11 @@ describe("ONNX, in onnxruntime", () => {
       smallModel("compact-s", 3, "bicubic"),
       /enlarged ×3 by bicubic.*multiples of 3/,
     ],
-    ["from same-size pairs", fromSameSizePairs(smallModel("rcan", 2)), /pairs of one size.*multiples of 2/],
+    [
+      "from same-size pairs",
+      fromSameSizePairs(smallModel("rcan", 2, "bicubic")),
+      /pairs of one size.*multiples of 2/,
+    ],
   ])("a model %s takes a picture of the output's size, and says so", async (_, model, note) => {
     await expectExact(model, [[12, 6]]);
     expect(optionOf(model, "onnx")).toMatchObject({

@@ -93,10 +93,10 @@ const safeName = (name: string): string =>
   name.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-").replace(/^[.-]+|[.-]+$/g, "") || "model";
 
 function whyUnfolded({ spec, training }: ModelFile): string | undefined {
-  if (!canFold(spec)) return `This model takes a picture that is already enlarged ×${spec.scale} by bicubic`;
   if (training?.sameSize && spec.scale > 1 && spec.entry !== "lr") {
     return "This model learnt from pairs of one size, such as RealSR's";
   }
+  if (!canFold(spec)) return `This model takes a picture that is already enlarged ×${spec.scale} by bicubic`;
 }
 
 /** A graph can hold the desubpixel layer, so it is folded only where that loses nothing. */
