@@ -5,10 +5,11 @@
 // Adaptive inference against the full network, on the pictures shrunk by the model's scale.
 
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { basename } from "node:path";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import sirv from "sirv";
@@ -40,6 +41,7 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const [which, ...paths] = positionals;
+const scratch = await mkdtemp(join(tmpdir(), "sr-studio-bench-"));
 const megabytes = (bytes: number) => `${Math.round(bytes / 1e6)} MB`;
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -76,9 +78,11 @@ const WATCH_BUFFERS = `self.gpuBytes = { now: 0, peak: 0 };
 
 /** From picking the file until its PNG can be downloaded. */
 async function upscaleIn(page: Page, name: string, file: Uint8Array): Promise<number> {
+  // From the disk: Playwright would decode a buffer on the page's main thread.
+  const path = join(scratch, name);
+  await writeFile(path, file);
   const began = performance.now();
-  const picked = { name, mimeType: "image/jpeg", buffer: Buffer.from(file) };
-  await page.locator("input[type=file][accept]").setInputFiles(picked);
+  await page.locator("input[type=file][accept]").setInputFiles(path);
   await page.getByRole("heading", { name }).waitFor();
   const failure = page.getByRole("alert");
   await page.getByRole("button", { name: "Download PNG" }).or(failure).waitFor({ timeout: 0 });
@@ -213,4 +217,6 @@ const benchmark = { browser: inBrowser, adaptive: adaptively }[which];
 if (!benchmark || paths.length === 0)
   throw new Error("Say browser or adaptive, then name one or more pictures.");
 provideNodeCodec();
-await benchmark(await Promise.all(paths.map(async (path) => decodePicture(await readFile(path)))));
+await Promise.all(paths.map(async (path) => decodePicture(await readFile(path))))
+  .then(benchmark)
+  .finally(() => rm(scratch, { recursive: true }));

@@ -2,6 +2,7 @@
 
 import { recogniseFormat } from "./formats";
 import type { Picture } from "./picture";
+import { writePng } from "./write-png";
 
 export { pictureExtensions } from "./formats";
 
@@ -45,6 +46,7 @@ export async function encodePicture(
   format: OutputFormat,
   quality = 95,
 ): Promise<Uint8Array> {
+  if (format === "png") return new Uint8Array(await (await writePng(picture)).arrayBuffer());
   return (await coders()).encode(picture, format, quality);
 }
 

@@ -1,31 +1,17 @@
 import { AlphaAction, ColorType, type IMagickImage, MagickColors } from "@imagemagick/magick-wasm";
-import { encode as encodePng } from "fast-png";
-import type { OutputFormat } from "./codec";
 import { decode } from "./decode";
 import { checkWritable } from "./formats";
 import { importRaster, withImage } from "./magick";
 import type { Picture } from "./picture";
 import { toEightBits, toRaster } from "./samples";
 
-export function encode(picture: Picture, format: OutputFormat, quality: number): Uint8Array {
-  if (format === "png") return writePng(picture);
+export function encode(picture: Picture, format: "jpeg" | "webp", quality: number): Uint8Array {
   checkWritable(picture, format);
   return format === "jpeg" ? writeJpeg(picture, quality, "1x1") : writeWebp(picture, quality);
 }
 
 export const jpegRoundTrip = ({ alpha: _, ...opaque }: Picture, quality: number): Promise<Picture> =>
   decode(writeJpeg(opaque, quality, opaque.grey ? "1x1" : "2x2"), "JPEG");
-
-function writePng(picture: Picture): Uint8Array {
-  const { width, height, channels, samples } = toRaster(picture);
-  if (samples instanceof Uint16Array) return encodePng({ width, height, channels, data: samples, depth: 16 });
-  return write(picture, "PNG", (image) => {
-    // Without these, a picture with few colours is written with a palette, as grey, or with fewer bits.
-    image.settings.setDefine("png:color-type", ["0", "4", "2", "6"][channels - 1]);
-    image.settings.setDefine("png:bit-depth", "8");
-    image.quality = 35; // zlib level 3, with a filter chosen for each row
-  });
-}
 
 /** `sampling` is how many pixels share their colour. */
 const writeJpeg = (picture: Picture, quality: number, sampling: "1x1" | "2x2") =>
@@ -45,7 +31,7 @@ const writeWebp = (picture: Picture, quality: number) =>
     image.settings.setDefine("webp:exact", "true"); // Keeps the colours under transparent pixels.
   });
 
-const write = (picture: Picture, format: "PNG" | "JPEG" | "WEBP", configure: (image: IMagickImage) => void) =>
+const write = (picture: Picture, format: "JPEG" | "WEBP", configure: (image: IMagickImage) => void) =>
   withImage((image) => {
     importRaster(image, toRaster(toEightBits(picture)));
     image.strip(); // No timestamps: equal pictures give equal files.

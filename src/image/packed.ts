@@ -8,12 +8,18 @@ export interface PackedPicture extends Size {
   grey: boolean;
 }
 
-const blobOf = (samples: ArrayBufferView) => new Blob([samples as BlobPart]);
+/** Frees the samples at once: an idle worker may not collect its garbage for minutes. */
+export function moveToBlob(samples: ArrayBufferView, type?: string): Blob {
+  const blob = new Blob([samples as BlobPart], { type });
+  (samples.buffer as ArrayBuffer).transfer(0);
+  return blob;
+}
 
+/** The picture is empty afterwards. */
 export const pack = ({ rgb, alpha, ...facts }: Picture): PackedPicture => ({
   ...facts,
-  rgb: blobOf(rgb),
-  alpha: alpha && blobOf(alpha),
+  rgb: moveToBlob(rgb),
+  alpha: alpha && moveToBlob(alpha),
 });
 
 export async function unpack({ rgb, alpha, ...facts }: PackedPicture): Promise<Picture> {

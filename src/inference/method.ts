@@ -7,8 +7,8 @@ import type { Routine } from "./routine";
 import { type Fields, Stage, type Workspace } from "./stage";
 import { grow } from "./tiles";
 
-/** The host's memory for one block of a picture, in floats. */
-const BLOCK_FLOATS = 48 * 2 ** 20;
+/** The host's memory for one block of a picture, in floats. It takes more than usual only to hold a whole tile. */
+const BLOCK_FLOATS = { usual: 12 * 2 ** 20, most: 48 * 2 ** 20 };
 
 /** A way to compute results for one block of a picture. */
 export interface Method {
@@ -29,7 +29,9 @@ export function inSequence({ network }: Workspace, stages: Stage[], outputs: Nod
   const [first] = stages;
   // A block holds a whole number of the first stage's tiles, whose overlap costs most.
   const step = first.limit - 2 * first.overlap;
-  const longest = Math.sqrt(BLOCK_FLOATS / totalFloats(stages.flatMap((stage) => stage.layouts)));
+  const sideFor = (floats: number) =>
+    Math.sqrt(floats / totalFloats(stages.flatMap((stage) => stage.layouts)));
+  const longest = Math.min(Math.max(sideFor(BLOCK_FLOATS.usual), step), sideFor(BLOCK_FLOATS.most));
   return {
     margin: marginAfter(-1),
     blockSide: Math.max(step * Math.floor(longest / step) - 2 * marginAfter(0), Math.floor(longest / 2)),

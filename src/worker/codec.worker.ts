@@ -5,7 +5,8 @@ import "./codec-file";
 import { expose } from "comlink";
 import { decodePicture, encodePicture, type OutputFormat } from "../image/codec";
 import { recogniseFormat } from "../image/formats";
-import { type PackedPicture, pack, unpack } from "../image/packed";
+import { moveToBlob, type PackedPicture, pack, unpack } from "../image/packed";
+import { writePng } from "../image/write-png";
 import { distinctPaths, resultPath } from "../inference/result-paths";
 import { zipOf } from "./zip-of";
 
@@ -34,11 +35,12 @@ const codec = {
       quality,
     }: { input: string; scale: number; format: OutputFormat; quality: number },
   ): Promise<ResultFile> {
-    const bytes = await encodePicture(await unpack(picture), format, quality);
-    return {
-      path: resultPath(input, format, `-x${scale}`),
-      blob: new Blob([bytes as BlobPart], { type: `image/${format}` }),
-    };
+    const pixels = await unpack(picture);
+    const blob =
+      format === "png"
+        ? await writePng(pixels)
+        : moveToBlob(await encodePicture(pixels, format, quality), `image/${format}`);
+    return { path: resultPath(input, format, `-x${scale}`), blob };
   },
 
   zip(files: ResultFile[], onFile: (done: number) => void): Promise<Blob> {
