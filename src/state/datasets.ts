@@ -1,10 +1,10 @@
-import { useEffect } from "react";
 import { create } from "zustand";
 import type { ImportRequest, LayoutQuestion, ListedDataset } from "../worker/datasets-api";
 import type { Activity } from "../worker/task";
 import { stayAwake } from "./long-work";
 import { askToPersist } from "./storage-use";
 import { showFailure } from "./toasts";
+import { useRefresh } from "./use-refresh";
 import { connect } from "./worker-client";
 
 export type { ListedDataset };
@@ -27,14 +27,9 @@ export async function refreshDatasets(): Promise<ListedDataset[]> {
   return datasets;
 }
 
-/** The stored datasets, read again whenever the user comes back from another tab. */
+/** The stored datasets, kept fresh. */
 export function useDatasetList(): ListedDataset[] | undefined {
-  useEffect(() => {
-    const refresh = () => refreshDatasets().catch(showFailure);
-    refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, []);
+  useRefresh(refreshDatasets);
   return useDatasets((state) => state.datasets);
 }
 

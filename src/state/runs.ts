@@ -1,10 +1,9 @@
-import { useEffect } from "react";
 import { create } from "zustand";
 import type { RunSummary } from "../training/checkpoint";
 import type { ListedRun } from "../worker/runs-api";
 import { navigate, useRoute } from "./route";
 import { saveFile } from "./save-file";
-import { showFailure } from "./toasts";
+import { useRefresh } from "./use-refresh";
 import { connect } from "./worker-client";
 
 export type { ListedRun };
@@ -27,14 +26,9 @@ export async function refreshRuns(): Promise<void> {
 export const currentRuns = ({ stored, ahead }: RunsState): ListedRun[] | undefined =>
   stored?.map((listed) => (listed.id === ahead?.id ? { ...listed, ...ahead } : listed));
 
-/** The stored runs, read again whenever the user comes back from another tab. */
+/** The stored runs, kept fresh. */
 export function useRunList(): ListedRun[] | undefined {
-  useEffect(() => {
-    const refresh = () => refreshRuns().catch(showFailure);
-    refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, []);
+  useRefresh(refreshRuns);
   return currentRuns(useRuns());
 }
 

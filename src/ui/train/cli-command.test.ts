@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { Command } from "commander";
 import { expect, test } from "vitest";
-import { withData, withRecipe } from "../../cli/flags";
+import { makeProgram } from "../../cli/program";
 import { recipeChanges } from "../../cli/recipe-changes";
 import { onlyAugments } from "../../recipe/augment-choice";
 import { changeRecipe } from "../../recipe/parse";
@@ -11,8 +10,12 @@ import { cliCommand } from "./cli-command";
 /** A real shell splits the words, and the command line's own flags read them. */
 function readBack(command) {
   const words = execFileSync("sh", ["-c", `printf '%s\\n' ${command}`], { encoding: "utf8" }).split("\n");
-  const program = withRecipe(withData(new Command()), "presets").option("--out <dir>").exitOverride();
-  const flags = program.parse(words.slice(2, -1), { from: "user" }).opts();
+  const train = makeProgram().commands.find((known) => known.name() === "train");
+  const flags = train
+    .action(() => {})
+    .exitOverride()
+    .parse(words.slice(2, -1), { from: "user" })
+    .opts();
   return {
     ...flags,
     recipe: changeRecipe(flags.preset ? presetRecipe(flags.preset) : {}, recipeChanges(flags)),
@@ -28,7 +31,6 @@ test("is short for a preset", () => {
 
 test.each(presetNames)("gives back %s, however the form began", (name) => {
   const recipe = presetRecipe(name, {
-    hours: 8,
     optimizer: { ema: 0.99 },
     augment: { methods: { blend: { enabled: true, floor: 0.3 } } },
     changes: [{ step: 7, augment: onlyAugments(["cutblur"]) }],
@@ -45,4 +47,9 @@ test("keeps a dataset's name as text", () => {
     validation: { name: "--help" },
   };
   expect(readBack(cliCommand(settings))).toMatchObject({ data: ["Ann's $HOME *"], val: ["./--help"] });
+});
+
+test("gives hours in place of steps", () => {
+  const recipe = presetRecipe("quick", { hours: 8, steps: 70 });
+  expect(readBack(cliCommand({ recipe, preset: "quick", dataset: "pictures" })).recipe.hours).toBe(8);
 });

@@ -50,8 +50,10 @@ function recipeFlags({ recipe, preset }: CommandSettings): string[] {
   const base = fits ? ofPreset : settingsOf(parseRecipe({}));
   // Unless it is named, the command line takes the scale from the data.
   base.delete("scale");
-  // The model to fine-tune brings its own network.
-  const isImplied = (path: string) => recipe.fineTunes !== undefined && path.startsWith("model");
+  // A run that is given hours works out its steps, and the model to fine-tune brings its own network.
+  const isImplied = (path: string) =>
+    (recipe.hours !== undefined && path === "steps") ||
+    (recipe.fineTunes !== undefined && path.startsWith("model"));
   const changes = [...wanted]
     .filter(([path, text]) => base.get(path) !== text && !isImplied(path))
     .map(([path, text]) =>

@@ -50,7 +50,7 @@ function Tile({ title, aside, footer, children }: TileProps) {
         <h2 id={heading}>{title}</h2>
         {aside}
       </header>
-      {children ?? <div className="picture-frame" />}
+      {children ?? <p className="picture-frame live-tile-empty hint">Shown as the run trains</p>}
       <footer>{footer}</footer>
     </section>
   );

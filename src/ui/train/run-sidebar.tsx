@@ -15,6 +15,7 @@ import { Fold } from "../components/layout";
 import { RenameDialog } from "../components/rename-dialog";
 import { formatCount } from "../format";
 import { AugmentControls } from "./augment-controls";
+import { NextSteps } from "./next-steps";
 import { RecipeCommand } from "./recipe-command";
 import { taskTitles } from "./run-form";
 import { DeleteRunButton } from "./run-list";
@@ -43,6 +44,7 @@ export function RunSidebar({ listed, pictures }: Props) {
       </header>
       <StageList run={run} training={training} />
       {!isDone(run) && <LiveAugment listed={listed} />}
+      {!training && <NextSteps runId={id} />}
       <RunActions {...{ listed, pictures, training }} />
       <Fold title="Recipe and command">
         <RecipeCommand
@@ -87,7 +89,7 @@ function RunActions({ listed, pictures, training }: Props & { training: boolean 
   }
   return (
     <>
-      <section className="run-files" aria-label="Save as a file">
+      <section className="run-section" aria-label="Save as a file">
         <h2>Save as a file</h2>
         <div className="row">
           {Object.entries(files).map(([label, save]) => (
