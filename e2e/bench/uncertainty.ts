@@ -127,4 +127,4 @@ const ranking = ["Rank correlation", "Edge map's", "Hard / easy error"];
 console.log(toMarkdown(["Set", "Pictures", ...ranking, "Mean EUM", "Expected error", "True error"], rows));
 console.log("The targets, on Set5 and Set14 at ×4: a correlation of 0.45 and a ratio of 2.");
 if (Number(values.side) > 0) console.log(await costOfMap(Number(values.side)));
-engine.dispose();
+await engine.dispose();

@@ -95,7 +95,7 @@ test("a queue of studies survives a reload, and the table tells noise from a rea
   const markdown = await downloadOf(page, () => button(page, "Export Markdown").click());
   expect(markdown.bytes.toString()).toContain("worse than Plain");
 
-  await button(page, "Inspect the models").click();
+  await button(page, "Inspect Frozen").click();
   await expect(button(page, "Remove Frozen · Short")).toBeVisible();
 });
 
@@ -106,7 +106,7 @@ test("a table scores models on a test set under a chosen protocol and input", as
   await goTo(page, "Compare");
   await link(page, "Table of models").click();
   await page.getByRole("button", { name: /^Remove (Photo|A missing)/ }).click();
-  await page.getByLabel("Models", { exact: true }).selectOption({ label: "tiny · Compact S ×2" });
+  await page.getByRole("combobox", { name: "Models" }).selectOption({ label: "tiny · Compact S ×2" });
   await page.getByLabel("Protocol").selectOption("cutblur");
   await page.getByLabel("Input").selectOption("hr");
   await button(page, "Score").click();

@@ -65,7 +65,7 @@ test("a dropped picture goes through several models, with one zoom, a wipe and a
   expect(new Set(places).size).toBe(1);
   await button(page, "Fit").click();
 
-  await page.getByText("Give the models the HR picture itself").click();
+  await page.getByText("Give the models the HR picture").click();
   await expect(headings.first()).toHaveText(/^Input.*∞ dB/);
 
   await choose(page, "Question", "CutBlur");
@@ -115,11 +115,11 @@ test("a dataset's picture shows its uncertainty in every view, with a threshold 
   ]);
   await expectAccessible(page);
 
-  const otsu = await fact(page, "Threshold").innerText();
+  await expect(fact(page, "Threshold")).toHaveText(/^\d+, Otsu's$/);
   const hardShare = await fact(page, "Hard pixels").innerText();
   await page.getByRole("slider", { name: "Threshold" }).press("End");
   await expect(fact(page, "Hard pixels")).toHaveText("0.0%");
-  await button(page, `Otsu's: ${otsu}`).click();
+  await button(page, "Reset").click();
   await expect(fact(page, "Hard pixels")).toHaveText(hardShare);
   expect(hardShare).not.toBe("0.0%");
 

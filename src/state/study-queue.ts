@@ -45,7 +45,11 @@ export const useStudies = create<StudiesState>()(
 let session: { id: string; pause: AbortController; ended: Promise<void> } | undefined;
 
 export async function refreshStudies(): Promise<void> {
-  useStudies.setState({ studies: await studiesWorker.list() });
+  const studies = await studiesWorker.list().catch((error) => {
+    showFailure(error);
+    return useStudies.getState().studies ?? [];
+  });
+  useStudies.setState({ studies });
 }
 
 export async function startStudy(plan: StudyPlan): Promise<void> {
@@ -102,7 +106,7 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
     useStudies.setState({ active });
     if (event.kind !== "job") return;
     showInTabTitle(`Run ${event.done + 1} of ${event.total}`);
-    refreshStudies().catch(showFailure);
+    refreshStudies();
   };
   try {
     await stayAwake(() => studyRunner.run({ id }, { signal, onEvent }));
@@ -111,7 +115,7 @@ async function work(id: string, signal: AbortSignal): Promise<void> {
     notify("A study has stopped. The Compare screen says why.");
   }
   if (!signal.aborted) dequeue(id);
-  await refreshStudies().catch(showFailure);
+  await refreshStudies();
 }
 
 function afterEvent(active: ActiveStudy, event: StudyEvent): ActiveStudy {

@@ -6,6 +6,7 @@ import { bicubic, evaluatePairs, type Scores, unchanged } from "../metrics/evalu
 import { residualMap } from "../metrics/residual";
 import type { Entry } from "../models/spec";
 import { calibrationPairs } from "../training/live-set";
+import { describeGiven } from "../training/model-table";
 import { type Analysis, analysePicture } from "../uncertainty/analyse";
 import { calibrate } from "../uncertainty/calibration";
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
@@ -31,6 +32,7 @@ export type Scene = Pick<Subject, "name" | "size" | "target" | "trimmed">;
 export interface Comparison extends Scene {
   /** Bicubic, or the input where that needs no enlarging; then each model. */
   answers: Answer[];
+  degradation: string;
   box?: Box;
 }
 
@@ -114,7 +116,7 @@ export async function compare(
     }
     answers.push(opened.latest.answer);
   }
-  return { ...sceneOf(subject), answers, box: cut?.box };
+  return { ...sceneOf(subject), answers, degradation: describeGiven(subject.recipe, "lr"), box: cut?.box };
 }
 
 /** `box` if it lies within `size`, and else the middle. */

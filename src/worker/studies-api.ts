@@ -87,13 +87,13 @@ export async function run({ id }: { id: string }, { signal, emit }: Task<StudyEv
 export const table = ({ report, format }: { report: StudyReport; format: "csv" | "md" }): string =>
   format === "csv" ? studyCsv(report) : studyMarkdown(report);
 
-/** Stores each arm's model of the first seed, where that has finished. */
-export async function keepModels({ id }: { id: string }): Promise<ModelKey[]> {
+/** Stores the first seed's model of each of `arms`, unless it is stored already or has not finished. */
+export async function keepModels({ id, arms }: { id: string; arms: string[] }): Promise<ModelKey[]> {
   const { study, name } = await store.studies.summary(id);
   const folder = store.studies.open(id);
   const [results, stored] = await Promise.all([folder.results(), store.models.list()]);
   const keys: ModelKey[] = [];
-  for (const job of jobsOf({ ...study, seeds: 1 })) {
+  for (const job of jobsOf({ ...study, seeds: 1 }).filter(({ arm }) => arms.includes(arm))) {
     const checkpoint =
       results.some((result) => result.job === job.id) && (await folder.job(job.id).checkpoint());
     if (!checkpoint) continue;

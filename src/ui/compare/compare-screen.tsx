@@ -21,7 +21,7 @@ export default function CompareScreen() {
   const studies = useStudies((state) => state.studies);
   const datasets = useDatasetList();
   useDeliveries("compare", openStudyFile);
-  useEffect(() => void refreshStudies().catch(showFailure), []);
+  useEffect(() => void refreshStudies(), []);
   if (!studies || !datasets) return null;
 
   const wanted = detail ?? studies[0]?.id;

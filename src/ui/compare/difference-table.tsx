@@ -1,9 +1,12 @@
 import { Fragment, useState } from "react";
 import type { MetricName } from "../../metrics/evaluate";
+import { inspectModels } from "../../state/inspect";
 import { saveFile } from "../../state/save-file";
 import { studiesWorker } from "../../state/study-queue";
+import { showFailure } from "../../state/toasts";
 import type { Outcome, StudyRow } from "../../training/study-report";
 import type { ListedStudy } from "../../worker/studies-api";
+import { Button } from "../components/button";
 import { Panel } from "../components/layout";
 import { Explanation } from "../components/term";
 import { Segmented } from "../components/toggles";
@@ -16,7 +19,7 @@ const INTERVAL =
 const BEST =
   "The weights from the top of the validation curve, as papers often report. They were picked on the pictures that score them, so they flatter a little.";
 
-export function DifferenceTable({ listed: { study, report } }: { listed: ListedStudy }) {
+export function DifferenceTable({ listed: { id, study, report } }: { listed: ListedStudy }) {
   const [metric, setMetric] = useState(study.metrics[0]);
   const rows = report.rows.filter((row) => row.metric === metric);
   if (rows.length === 0) {
@@ -30,6 +33,7 @@ export function DifferenceTable({ listed: { study, report } }: { listed: ListedS
   }
   const save = async (format: "csv" | "md") =>
     saveFile(`study.${format}`, await studiesWorker.table({ report, format }));
+  const inspect = (arms: string[]) => studiesWorker.keepModels({ id, arms }).then(inspectModels, showFailure);
   const options = study.metrics.map((value) => ({ value, label: metrics[value].title }));
   const actions = (
     <>
@@ -63,6 +67,7 @@ export function DifferenceTable({ listed: { study, report } }: { listed: ListedS
                   </th>
                 </Fragment>
               ))}
+              <td />
             </tr>
           </thead>
           {study.tests.map(({ name }) => (
@@ -70,6 +75,7 @@ export function DifferenceTable({ listed: { study, report } }: { listed: ListedS
               key={name}
               rows={rows.filter(({ test }) => test === name)}
               baseline={study.arms[0].name}
+              onInspect={inspect}
             />
           ))}
         </table>
@@ -78,13 +84,19 @@ export function DifferenceTable({ listed: { study, report } }: { listed: ListedS
   );
 }
 
-function TestRows({ rows, baseline }: { rows: StudyRow[]; baseline: string }) {
+interface TestProps {
+  rows: StudyRow[];
+  baseline: string;
+  onInspect(arms: string[]): void;
+}
+
+function TestRows({ rows, baseline, onInspect }: TestProps) {
   const [{ test, metric }] = rows;
   const protocols = metric === "lpips" ? ["AlexNet"] : [...new Set(rows.map(({ protocol }) => protocol))];
   return (
     <tbody>
       <tr className="compare-test">
-        <th colSpan={6} scope="rowgroup">
+        <th colSpan={7} scope="rowgroup">
           {test} <span className="hint">{[metrics[metric].title, ...protocols].join(" · ")}</span>
         </th>
       </tr>
@@ -96,6 +108,11 @@ function TestRows({ rows, baseline }: { rows: StudyRow[]; baseline: string }) {
           <td className="number">{seeds}</td>
           <OutcomeCells metric={metric} outcome={last} />
           <OutcomeCells metric={metric} outcome={best} />
+          <td className="number">
+            <Button variant="quiet" aria-label={`Inspect ${arm}`} onPress={() => onInspect([versus, arm])}>
+              Inspect
+            </Button>
+          </td>
         </tr>
       ))}
     </tbody>

@@ -43,7 +43,8 @@ export function NewStudy({ datasets }: { datasets: ListedDataset[] }) {
   const preset = presetNameOf(form);
   const options = datasets.map(({ id, name }) => ({ value: id, label: name }));
   const known = (id?: string) => datasets.find((dataset) => dataset.id === id)?.id;
-  const datasetId = known(form.datasetId) ?? datasets[0].id;
+  const [largest] = datasets.toSorted((a, b) => b.counts.train - a.counts.train);
+  const datasetId = known(form.datasetId) ?? largest.id;
   const validationId = form.validationId === datasetId ? undefined : known(form.validationId);
 
   return (
@@ -162,7 +163,7 @@ function Launch({ study, conflict, data }: { study?: Study; conflict?: string; d
   const duration =
     time.loading || time.value === undefined ? "Measuring…" : `About ${formatDuration(time.value)}`;
   return (
-    <div className="panel compare-launch">
+    <div className="stack compare-launch">
       {error && <Notice tone="error">{error}</Notice>}
       <AddOnPrompt needed={addOns} purpose="This study" />
       {study && (

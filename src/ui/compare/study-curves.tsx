@@ -18,7 +18,7 @@ export function StudyCurves({
   listed: ListedStudy;
   active?: ActiveStudy;
 }) {
-  const [focus, setFocus] = useState("");
+  const [focus, setFocus] = useState(study.arms.length > COLOURS ? study.arms[1].name : "");
   const [late, setLate] = useState(false);
   const baselineOf = (arm: string) =>
     study.arms.find(({ name }) => name === arm)?.versus ?? study.arms[0].name;
@@ -82,7 +82,7 @@ export function StudyCurves({
         digits={2}
         curves={shown}
         steps={end}
-        baseline={sharesBaseline && !late ? { label: "No network", value: bicubic } : undefined}
+        baseline={sharesBaseline && !late ? { label: "Bicubic, or the input", value: bicubic } : undefined}
       />
     </Panel>
   );

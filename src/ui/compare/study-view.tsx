@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { inspectModels } from "../../state/inspect";
+
 import { fillStudyForm } from "../../state/study-form";
 import {
   type ActiveStudy,
@@ -7,7 +7,6 @@ import {
   pauseStudy,
   resumeStudy,
   secondsLeft,
-  studiesWorker,
   useStudies,
 } from "../../state/study-queue";
 import { showFailure } from "../../state/toasts";
@@ -29,7 +28,6 @@ export function StudyView({ listed }: { listed: ListedStudy }) {
   const status = statusOf(id, state);
   const active = state.active?.id === id ? state.active : undefined;
   const queued = state.queue.includes(id);
-  const inspect = () => studiesWorker.keepModels({ id }).then(inspectModels, showFailure);
 
   return (
     <>
@@ -47,9 +45,6 @@ export function StudyView({ listed }: { listed: ListedStudy }) {
           </Button>
           <Button onPress={() => fillStudyForm(study, { datasetId, validationId })}>
             Copy to a new study
-          </Button>
-          <Button isDisabled={report.finished === 0} onPress={inspect}>
-            Inspect the models
           </Button>
           {status !== "Finished" && (
             <Button

@@ -30,7 +30,7 @@ export function HistogramPanel({ analysis, threshold, onChange }: Props) {
       title="Pixels at each EUM level (log scale)"
       actions={
         <Button variant="quiet" isDisabled={threshold === otsu} onPress={() => onChange(otsu)}>
-          Otsu's: {otsu}
+          Reset
         </Button>
       }
     >
@@ -52,7 +52,7 @@ export function HistogramPanel({ analysis, threshold, onChange }: Props) {
       </Slider>
       <Facts
         facts={[
-          { name: "Threshold", value: threshold },
+          { name: "Threshold", value: threshold === otsu ? `${otsu}, Otsu's` : threshold },
           {
             name: "Hard",
             label: <Term name="Hard map">Hard pixels</Term>,

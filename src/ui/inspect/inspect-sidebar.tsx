@@ -49,7 +49,7 @@ export function InspectSidebar({ onPick }: { onPick(files: PickedFile[]): void }
       <ModelList value={models} onChange={(models) => changeInspect({ models, mapped: undefined })} />
       {mode === "models" && hasTruth && (
         <Toggle value={hrInput} onChange={(hrInput) => changeInspect({ hrInput })}>
-          Give the models the HR picture itself
+          Give the models the HR picture
         </Toggle>
       )}
       {mode === "cutblur" && (
@@ -62,7 +62,7 @@ export function InspectSidebar({ onPick }: { onPick(files: PickedFile[]): void }
           />
           <p className="hint">
             Drag the box, or its corner. A model trained with CutBlur leaves the <Term name="HR" /> part
-            alone; any other sharpens it again.
+            alone; others damage it.
           </p>
         </>
       )}

@@ -106,8 +106,9 @@ function Answers({ comparison }: { comparison: Comparison }) {
       />
       {target && (
         <p className="hint">
-          Scores are <Term name="PSNR" /> and <Term name="SSIM" /> ({answers[0].check?.protocol}). Every{" "}
-          <Term name="Δ" /> map has the same scale. Scroll to zoom and drag to pan.
+          Degradation: {comparison.degradation}. Scores are <Term name="PSNR" /> and <Term name="SSIM" /> (
+          {answers[0].check?.protocol}). Every <Term name="Δ" /> map has the same scale. Scroll to zoom and
+          drag to pan.
         </p>
       )}
     </>

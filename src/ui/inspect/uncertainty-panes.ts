@@ -54,7 +54,7 @@ export function uncertaintyViews({ analysis, target }: Inspection, looks: Looks)
   const map =
     looks.absolute && expectedError
       ? inGreyLevels("Expected error", expectedError)
-      : pane("EUM", uncertaintyMap(eum, 255, "(this picture's highest)"));
+      : pane("EUM", uncertaintyMap(eum, 255, "(relative)"));
   const hard = pane("Hard map", {
     caption: `Pink: the EUM is above ${threshold}`,
     layers: [result, mask(eum, threshold, COLOURS.hard)],
@@ -78,8 +78,8 @@ export function uncertaintyViews({ analysis, target }: Inspection, looks: Looks)
   }
   if (branches) {
     const masks = [
-      pane("Easy mask", uncertaintyMap(oneMinus(branches.hardMask), 1, "(the branch's weight)")),
-      pane("Hard mask", uncertaintyMap(branches.hardMask, 1, "(the branch's weight)")),
+      pane("Easy mask", uncertaintyMap(oneMinus(branches.hardMask), 1, "(weight)")),
+      pane("Hard mask", uncertaintyMap(branches.hardMask, 1, "(weight)")),
     ];
     const pictures = [
       pane("Easy branch", { layers: [pictureLayer(branches.easy)] }),

@@ -75,7 +75,8 @@ function Maps({ inspection, onCalibrate }: { inspection: Inspection; onCalibrate
           </Button>
         )}
         <p className="hint">
-          <ScaleNote analysis={analysis} absolute={absolute} /> {dropoutNote(analysis)}
+          <ScaleNote analysis={analysis} absolute={absolute} />{" "}
+          <strong className="inspect-caution">{cautionsOf(analysis)}</strong>
         </p>
       </div>
       <div className="inspect-figures">
@@ -101,12 +102,14 @@ function ScaleNote({ analysis, absolute }: { analysis: Analysis; absolute: boole
   );
 }
 
-function dropoutNote({ trainedWithDropout }: Analysis) {
-  if (trainedWithDropout) return undefined;
-  return (
-    <strong className="inspect-caution">
-      This model was {trainedWithDropout === undefined && "probably "}trained without dropout, so its map is a
-      rougher guide.
-    </strong>
-  );
+function cautionsOf({ trainedWithDropout, addsInput }: Analysis): string {
+  const certainty = trainedWithDropout === undefined ? "probably " : "";
+  return [
+    !trainedWithDropout &&
+      `This model was ${certainty}trained without dropout, so its map is a rougher guide.`,
+    !addsInput &&
+      "It does not add its input to its output, so the map may follow brightness rather than error.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -109,7 +109,7 @@ export function Viewer({ scene, panes, wipe, tools, onSave }: Props) {
         </Button>
       )}
       <div className="hint">
-        <span className="truncate">{pane.caption}</span>
+        {pane.caption && <span className="truncate">{pane.caption}</span>}
         {pane.legend && <HeatLegend {...pane.legend} />}
       </div>
     </div>
