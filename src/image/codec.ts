@@ -1,6 +1,7 @@
 // Reads and writes picture files. The libraries behind it load on first use.
 
 import { recogniseFormat } from "./formats";
+import { crop } from "./geometry";
 import type { Picture } from "./picture";
 import { writePng } from "./write-png";
 
@@ -46,8 +47,9 @@ export async function encodePicture(
   format: OutputFormat,
   quality = 95,
 ): Promise<Uint8Array> {
-  if (format === "png") return new Uint8Array(await (await writePng(picture)).arrayBuffer());
-  return (await coders()).encode(picture, format, quality);
+  if (format !== "png") return (await coders()).encode(picture, format, quality);
+  const file = await writePng(picture, (rows) => crop(picture, rows));
+  return new Uint8Array(await file.arrayBuffer());
 }
 
 /** The picture after libjpeg's default compression (4:2:0), at 8 bits and without its alpha. */

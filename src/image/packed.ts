@@ -1,6 +1,6 @@
 // A picture whose samples lie in blobs. It passes between threads by reference, so a large one never stalls the page.
 
-import type { Picture, Size } from "./picture";
+import type { Box, Picture, Size } from "./picture";
 
 export interface PackedPicture extends Size {
   rgb: Blob;
@@ -29,4 +29,20 @@ export async function unpack({ rgb, alpha, ...facts }: PackedPicture): Promise<P
     return isDeep ? new Uint16Array(bytes) : new Uint8Array(bytes);
   };
   return { ...facts, rgb: await read(rgb), ...(alpha && { alpha: await read(alpha) }) };
+}
+
+export function unpackRows(
+  picture: PackedPicture,
+  { top, height }: Pick<Box, "top" | "height">,
+): Promise<Picture> {
+  const rowsOf = (blob: Blob) => {
+    const rowBytes = blob.size / picture.height;
+    return blob.slice(top * rowBytes, (top + height) * rowBytes);
+  };
+  return unpack({
+    ...picture,
+    height,
+    rgb: rowsOf(picture.rgb),
+    alpha: picture.alpha && rowsOf(picture.alpha),
+  });
 }

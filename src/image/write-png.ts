@@ -1,14 +1,15 @@
-// Writes a PNG row by row. The codec libraries each hold three or four copies of a picture while they write it,
+// Writes a PNG stripe by stripe. The codec libraries each hold three or four copies of a picture while they write it,
 // which for an upscaled photo is more than a tab may use.
 
 import { crop } from "./geometry";
-import type { Picture } from "./picture";
+import type { Box, Picture, Size } from "./picture";
 import { toRaster } from "./samples";
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 /** By the number of channels, from one. */
 const COLOUR_TYPES = [0, 4, 2, 6];
 const PAETH_FILTER = 4;
+const STRIPE_PIXELS = 2 ** 20;
 
 const crcTable = Uint32Array.from({ length: 256 }, (_, byte) => {
   let crc = byte;
@@ -54,31 +55,41 @@ function filterRow(row: Uint8Array, above: Uint8Array, step: number): Uint8Array
   return filtered;
 }
 
-/** Keeps the depth, the alpha and greyness. */
-export function writePng(picture: Picture): Promise<Blob> {
-  const { width, height, rgb, alpha, grey } = picture;
-  const channels = (grey ? 1 : 3) + (alpha ? 1 : 0);
-  const step = channels * rgb.BYTES_PER_ELEMENT;
+function headerOf({ width, height }: Size, channels: number, bits: number): Uint8Array {
   const header = new DataView(new ArrayBuffer(13));
   header.setUint32(0, width);
   header.setUint32(4, height);
-  header.setUint8(8, 8 * rgb.BYTES_PER_ELEMENT);
+  header.setUint8(8, bits);
   header.setUint8(9, COLOUR_TYPES[channels - 1]);
+  return new Uint8Array(header.buffer);
+}
+
+/** `read` gives whole rows of the picture. The file keeps their depth, alpha and greyness. */
+export async function writePng(size: Size, read: (rows: Box) => Picture | Promise<Picture>): Promise<Blob> {
+  const { width, height } = size;
+  const { channels, samples } = toRaster(await read({ left: 0, top: 0, width, height: 1 }));
+  const step = channels * samples.BYTES_PER_ELEMENT;
+  const stripeHeight = Math.ceil(STRIPE_PIXELS / width);
 
   let above: Uint8Array = new Uint8Array(width * step);
   let top = 0;
   const rows = new ReadableStream<BufferSource>({
-    pull(stream) {
-      const row = bytesOfRow(picture, top);
-      stream.enqueue(filterRow(row, above, step));
-      above = row;
-      if (++top === height) stream.close();
+    async pull(stream) {
+      const stripe = await read({ left: 0, top, width, height: Math.min(stripeHeight, height - top) });
+      const filtered = new Uint8Array(stripe.height * (1 + above.length));
+      for (let y = 0; y < stripe.height; y++, top++) {
+        const row = bytesOfRow(stripe, y);
+        filtered.set(filterRow(row, above, step), y * (1 + row.length));
+        above = row;
+      }
+      stream.enqueue(filtered);
+      if (top === height) stream.close();
     },
   });
   const chunks = new TransformStream<Uint8Array, Uint8Array>({
     start(file) {
       file.enqueue(SIGNATURE.slice());
-      file.enqueue(chunk("IHDR", new Uint8Array(header.buffer)));
+      file.enqueue(chunk("IHDR", headerOf(size, channels, 8 * samples.BYTES_PER_ELEMENT)));
     },
     transform: (data, file) => file.enqueue(chunk("IDAT", data)),
     flush: (file) => file.enqueue(chunk("IEND", [])),

@@ -24,6 +24,9 @@ import { connect, WorkerLostError } from "./worker-client";
 
 const worker = connect("upscale", "compute");
 
+/** Such a file is read in a worker of its own, so that the memory this takes is free again for its result. */
+const LARGE_FILE_BYTES = 500_000;
+
 export const mapUncertainty = worker.mapUncertainty;
 
 export interface JobProgress extends Activity {
@@ -143,7 +146,9 @@ function keptOutput({ id, tried }: Item, settings: UpscaleSettings): Pictures["o
 
 async function enlarge({ id, file }: Item, { settings, model, codec, signal, step }: Batch) {
   step("Reading", 0);
-  const input = await codec.read(file);
+  const input = await (file.size > LARGE_FILE_BYTES
+    ? withCodec(signal, (own) => own.read(file))
+    : codec.read(file));
   await showInput({ id, input });
 
   step("Upscaling", 0);

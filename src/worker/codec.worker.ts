@@ -5,7 +5,7 @@ import "./codec-file";
 import { expose } from "comlink";
 import { decodePicture, encodePicture, type OutputFormat } from "../image/codec";
 import { recogniseFormat } from "../image/formats";
-import { moveToBlob, type PackedPicture, pack, unpack } from "../image/packed";
+import { moveToBlob, type PackedPicture, pack, unpack, unpackRows } from "../image/packed";
 import { writePng } from "../image/write-png";
 import { distinctPaths, resultPath } from "../inference/result-paths";
 import { zipOf } from "./zip-of";
@@ -35,11 +35,10 @@ const codec = {
       quality,
     }: { input: string; scale: number; format: OutputFormat; quality: number },
   ): Promise<ResultFile> {
-    const pixels = await unpack(picture);
     const blob =
       format === "png"
-        ? await writePng(pixels)
-        : moveToBlob(await encodePicture(pixels, format, quality), `image/${format}`);
+        ? await writePng(picture, (rows) => unpackRows(picture, rows))
+        : moveToBlob(await encodePicture(await unpack(picture), format, quality), `image/${format}`);
     return { path: resultPath(input, format, `-x${scale}`), blob };
   },
 
