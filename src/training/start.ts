@@ -25,6 +25,8 @@ export const fineTuning = ({ name, model: { spec } }: StartingModel) => ({
   fineTunes: name,
   model: spec.name,
   modelSettings: spec.settings,
+  // Such a model has never seen the blocks of a nearest enlargement.
+  ...(spec.entry === "bicubic" && { entry: spec.entry }),
 });
 
 /** A run at step 0. Throws, with the remedy, if the recipe cannot train on this data. */
