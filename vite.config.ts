@@ -54,6 +54,8 @@ const offlineApp = VitePWA({
 
 export default defineConfig({
   base: "./",
+  // Routes live in the hash, so a missing file is a 404 here too, as on a static host.
+  appType: "mpa",
   plugins: [react(), contentSecurityPolicy, offlineApp],
   build: { outDir: "dist/studio", target: "es2023", assetsInlineLimit: 0 },
   worker: {

@@ -1,8 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Page } from "@playwright/test";
+import { lpipsAlex } from "../../src/testing/add-on-file";
 import { type Contents, filesOf, reduced, scene, scenes, zipOf } from "../../src/testing/picture-files";
-import { drop, expect, expectAccessible, openStudio, test } from "./studio";
+import { drop, dropFromDisk, expect, expectAccessible, openStudio, test } from "./studio";
 import { button, div2kSplit } from "./training";
 
 const title = (page: Page) => page.getByRole("heading", { level: 1 });
@@ -40,10 +41,17 @@ test("DIV2K's four zips make one dataset, in any order and from any screen", asy
   await expect(fact(page, "Validation")).toHaveText("2");
   await expect(thumbnails(page).locator("img").last()).toHaveJSProperty("naturalWidth", 64);
   await expect(page.getByText(/kB used of/)).toBeVisible();
+
+  await drop(page, { "alex.safetensors": lpipsAlex });
+  const removeAddOn = button(page, "Remove LPIPS weights for AlexNet");
+  await expect(removeAddOn).toBeVisible();
   await expectAccessible(page);
+  await removeAddOn.click();
+  await button(page, "Remove").click();
+  await expect(page.getByText("LPIPS weights for AlexNet ·")).toHaveCount(0);
 });
 
-test("a picked folder's bad files are named, and names like HTML stay text", async ({ page }) => {
+test("a picked or dropped folder's bad files are named, and names like HTML stay text", async ({ page }) => {
   const markup = "<img src=x onerror=alert(1)>";
   const folder = test.info().outputPath("scans");
   const files = {
@@ -85,6 +93,9 @@ test("a picked folder's bad files are named, and names like HTML stay text", asy
   await expectAccessible(page);
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(button(page, "Try the sample")).toBeVisible();
+
+  await dropFromDisk(page, folder);
+  await expect(datasets(page)).toHaveText([/^scans4 pairs/]);
 });
 
 test("an unusable drop gives the remedy, an ambiguous one asks, and history keeps the place", async ({

@@ -53,6 +53,15 @@ export async function drop(page: Page, files: Record<string, Uint8Array | string
   }, encoded);
 }
 
+/** Drops as a file manager does, which is the only way to drop a folder. */
+export async function dropFromDisk(page: Page, ...files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+  }
+}
+
 /** The file that `action` makes the browser download. */
 export async function downloadOf(page: Page, action: () => Promise<unknown>) {
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);

@@ -1,18 +1,10 @@
 import "fake-indexeddb/auto";
 import { afterEach, expect, test, vi } from "vitest";
-import { encodeSafetensors } from "../weights/safetensors";
+import { lpipsAlex } from "../testing/add-on-file";
 
 vi.stubGlobal("navigator", { hardwareConcurrency: 1 });
 const { download, keep, list, remove } = await import("./add-ons-api");
 
-const lpipsAlex = encodeSafetensors(
-  new Map(
-    [64, 192, 384, 256, 256].map((channels, tap) => [
-      `lin${tap}.model.1.weight`,
-      { shape: [1, channels, 1, 1], values: new Float32Array(channels) },
-    ]),
-  ),
-);
 const keptIds = async () => (await list()).filter(({ kept }) => kept).map(({ id }) => id);
 
 function downloadFrom(publisher) {

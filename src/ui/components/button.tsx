@@ -7,6 +7,14 @@ export interface StudioButtonProps extends Omit<ButtonProps, "className"> {
   large?: boolean;
 }
 
-export function Button({ variant = "plain", large, ...props }: StudioButtonProps) {
-  return <AriaButton {...props} className={`button button-${variant}${large ? " button-large" : ""}`} />;
+export function Button({ variant = "plain", large, isPending, onPress, ...props }: StudioButtonProps) {
+  return (
+    <AriaButton
+      {...props}
+      className={`button button-${variant}${large ? " button-large" : ""}`}
+      // React Aria's own pending state announces the button by id, which says nothing once the button is gone.
+      aria-disabled={isPending}
+      onPress={isPending ? undefined : onPress}
+    />
+  );
 }

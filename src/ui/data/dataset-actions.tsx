@@ -22,9 +22,13 @@ export function DatasetActions({ dataset }: { dataset: ListedDataset }) {
   };
   return (
     <div className="row push">
+      <Button variant="quiet" onPress={() => setDialog("rename")}>
+        Rename
+      </Button>
+      <Button variant="quiet" onPress={() => setDialog("delete")}>
+        Delete
+      </Button>
       <Button onPress={() => setDialog("add")}>Add files</Button>
-      <Button onPress={() => setDialog("rename")}>Rename</Button>
-      <Button onPress={() => setDialog("delete")}>Delete</Button>
       <Button variant="primary" onPress={train}>
         Train on this
       </Button>

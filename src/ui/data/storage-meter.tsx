@@ -1,8 +1,11 @@
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
+import { removeAddOn, useAddOns } from "../../state/add-ons";
 import { useDatasets } from "../../state/datasets";
 import { askToPersist, measureStorage, useStorageUse } from "../../state/storage-use";
 import { notify, showFailure } from "../../state/toasts";
+import type { ListedAddOn } from "../../worker/add-ons-api";
 import { Button } from "../components/button";
+import { ConfirmDialog } from "../components/dialog";
 import { formatBytes } from "../format";
 
 async function ask() {
@@ -13,9 +16,10 @@ async function ask() {
 export function StorageMeter() {
   const { usage, quota, persistent } = useStorageUse();
   const datasets = useDatasets((state) => state.datasets);
+  const { addOns } = useAddOns();
   useEffect(() => {
-    if (datasets) measureStorage().catch(showFailure);
-  }, [datasets]);
+    if (datasets && addOns) measureStorage().catch(showFailure);
+  }, [datasets, addOns]);
 
   if (usage === undefined || quota === undefined) return null;
   return (
@@ -30,6 +34,31 @@ export function StorageMeter() {
           : "A full disk may make the browser clear it."}
       </span>
       {!persistent && <Button onPress={() => ask().catch(showFailure)}>Ask the browser to keep it</Button>}
+      {addOns?.map((addOn) => addOn.kept && <KeptAddOn key={addOn.id} addOn={addOn} />)}
+    </div>
+  );
+}
+
+function KeptAddOn({ addOn: { id, title, bytes } }: { addOn: ListedAddOn }) {
+  const [asking, setAsking] = useState(false);
+  return (
+    <div className="row">
+      <span className="hint">
+        {title} · {formatBytes(bytes)}
+      </span>
+      <Button variant="quiet" aria-label={`Remove ${title}`} onPress={() => setAsking(true)}>
+        Remove
+      </Button>
+      {asking && (
+        <ConfirmDialog
+          title={`Remove ${title}?`}
+          confirmLabel="Remove"
+          onClose={() => setAsking(false)}
+          onConfirm={() => removeAddOn(id).catch(showFailure)}
+        >
+          <p>Scores and recipes that need this add-on will ask for it again.</p>
+        </ConfirmDialog>
+      )}
     </div>
   );
 }
