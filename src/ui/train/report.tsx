@@ -60,9 +60,10 @@ function Scores({ run }: { run: RunSummary }) {
   const { final, best, curves } = run;
   const [last, baseline] = [scoreOf(run), (final ?? curves.live)?.baseline];
   if (!last || !baseline) return null;
+  const scoredAt = final ? run.step : curves.validation[curves.validation.length - 1].step;
   const rows = {
     [baselineName(run)]: baseline,
-    Last: last,
+    [`Last, at step ${formatCount(scoredAt)}`]: last,
     ...(best && { [`Best, at step ${formatCount(best.step)}`]: final?.best ?? best }),
   };
   return (
