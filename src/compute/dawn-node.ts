@@ -15,7 +15,7 @@ async function load(): Promise<GPU> {
   const gpu = create([]);
   Object.assign(globalThis, globals);
   // tfjs looks for `navigator.gpu`, and Node 20 has no `navigator`.
-  globalThis.navigator ??= {} as Navigator;
+  globalThis.navigator ??= { userAgent: "Node.js" } as Navigator;
   Object.assign(navigator, { gpu });
 
   const waits = new Waits();

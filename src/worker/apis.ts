@@ -4,6 +4,7 @@
  */
 export const apis = {
   engine: () => import("./engine-api"),
+  device: () => import("./device-api"),
   models: () => import("./models-api"),
   upscale: () => import("./upscale-api"),
   datasets: () => import("./datasets-api"),

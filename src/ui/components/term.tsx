@@ -6,12 +6,14 @@ import { glossary, type TermName } from "./glossary";
 interface ExplanationProps {
   title: string;
   text: ReactNode;
+  /** A button under the text. */
+  action?: ReactNode;
   className?: string;
   children: ReactNode;
 }
 
 /** Words that open an explanation when pressed, by mouse, touch or keyboard. */
-export function Explanation({ title, text, className = "term", children }: ExplanationProps) {
+export function Explanation({ title, text, action, className = "term", children }: ExplanationProps) {
   return (
     <DialogTrigger>
       <Button className={className}>{children}</Button>
@@ -19,6 +21,7 @@ export function Explanation({ title, text, className = "term", children }: Expla
         <Dialog>
           <Heading slot="title">{title}</Heading>
           <p>{text}</p>
+          {action && <p>{action}</p>}
         </Dialog>
       </Popover>
     </DialogTrigger>

@@ -1,0 +1,3 @@
+import { connect } from "./worker-client";
+
+export const { benchmark: benchmarkDevice } = connect("device", "compute");
