@@ -1,19 +1,16 @@
-import {
-  BlobReader,
-  ERR_ENCRYPTED,
-  ERR_UNSUPPORTED_COMPRESSION,
-  type FileEntry,
-  type Reader,
-  ZipReader,
-} from "@zip.js/zip.js/lib/zip-core-native.js";
+import type { FileEntry, Reader } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { DatasetError, type SourceFile } from "./dataset";
 import { gigabytes, MAX_FILES, MAX_UNPACKED_BYTES, TOO_MANY_FILES } from "./limits";
 import { isSystemFile, namesRole } from "./path-hints";
+
+/** Loaded on first use, as the studio's first screen opens the store but no zip. */
+export const zipLibrary = () => import("@zip.js/zip.js/lib/zip-core-native.js");
 
 export const isZip = (path: string): boolean => /\.zip$/i.test(path) && !isSystemFile(path);
 
 /** The files, with each zip replaced by its entries. An entry is unpacked only when it is read. */
 export async function expandZips(files: { path: string; blob: Blob }[]): Promise<SourceFile[]> {
+  const { BlobReader } = await zipLibrary();
   const lists: SourceFile[][] = [];
   for (const { path, blob } of files) {
     const read = async () => new Uint8Array(await blob.arrayBuffer());
@@ -46,6 +43,7 @@ export const refusedFile = (path: string, refusal: string): SourceFile => ({
 });
 
 async function readEntries(reader: Reader<unknown>): Promise<FileEntry[]> {
+  const { ZipReader } = await zipLibrary();
   const zip = new ZipReader(reader, {
     checkCrc32: true,
     useWebWorkers: false,
@@ -78,15 +76,15 @@ function folderFor(path: string, entries: FileEntry[]): string {
   return bringsFolder && namedAlike ? parent : `${stem}/`;
 }
 
-const unpackFaults: Record<string, string> = {
-  [ERR_ENCRYPTED]: "Its zip has a password. Unpack the zip, and use the folder.",
-  [ERR_UNSUPPORTED_COMPRESSION]: "Its zip is packed in a rare way. Unpack the zip, and use the folder.",
-};
-
 async function unpack(entry: FileEntry): Promise<Uint8Array> {
   try {
     return new Uint8Array(await entry.arrayBuffer());
   } catch (cause) {
+    const { ERR_ENCRYPTED, ERR_UNSUPPORTED_COMPRESSION } = await zipLibrary();
+    const unpackFaults: Record<string, string> = {
+      [ERR_ENCRYPTED]: "Its zip has a password. Unpack the zip, and use the folder.",
+      [ERR_UNSUPPORTED_COMPRESSION]: "Its zip is packed in a rare way. Unpack the zip, and use the folder.",
+    };
     const fault = unpackFaults[(cause as Error).message];
     throw new DatasetError(fault ?? "It is damaged inside its zip. Download the zip again.", { cause });
   }

@@ -1,7 +1,6 @@
 // A whole run as one file: a zip of its checkpoint, which carries the version, and of its maps.
 
-import { BlobWriter, Uint8ArrayReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { expandZips } from "../datasets/zip";
+import { expandZips, zipLibrary } from "../datasets/zip";
 import { type Checkpoint, decodeCheckpoint } from "../training/checkpoint";
 import type { MapStore } from "../training/run-types";
 import { checkSize } from "../weights/limits";
@@ -12,6 +11,7 @@ export const CHECKPOINT = "checkpoint.safetensors";
 export const mapKey = (index: number): string => `maps/${index}.png`;
 
 export async function packRun(store: ByteStore): Promise<Blob> {
+  const { BlobWriter, Uint8ArrayReader, ZipWriter } = await zipLibrary();
   const zip = new ZipWriter(new BlobWriter(), { level: 0, useWebWorkers: false });
   const add = (key: string, bytes: Uint8Array | undefined) => {
     if (!bytes) throw new Error(`This run has no ${key} to export. Let it save first.`);

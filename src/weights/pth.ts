@@ -1,10 +1,5 @@
 // The two forms that torch.save writes: a zip, and the legacy run of pickles from before PyTorch 1.6.
-import {
-  type FileEntry,
-  Uint8ArrayReader,
-  Uint8ArrayWriter,
-  ZipReader,
-} from "@zip.js/zip.js/lib/zip-core-native.js";
+import type { FileEntry } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { sizeOf, type Weights } from "../models/parameters";
 import { toFloats, viewOf } from "./element-types";
 import { damaged, WeightsError } from "./errors";
@@ -54,6 +49,10 @@ async function openZip(bytes: Uint8Array): Promise<Archive> {
   const refuse = (error: Error): never => {
     throw damaged(`as a zip: ${error.message}`);
   };
+  // Loaded on first use, as the studio's first screen opens the store but no zip.
+  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await import(
+    "@zip.js/zip.js/lib/zip-core-native.js"
+  );
   const reader = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkCrc32: true });
   const entries = await reader.getEntries().catch(refuse);
   checkSize(entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0));
