@@ -34,6 +34,14 @@ function uncertaintyMap(source: Plane<ArrayLike<number>>, max: number, unit: str
   return { layers: [{ kind: "heat", source, ...scale }] satisfies Layer[], legend: { ...scale, unit } };
 }
 
+/** The level that only 1% of the pixels exceed. A scale that reached the highest would leave the map dark. */
+function brightLevel({ histogram, eum }: Inspection["analysis"]): number {
+  let level = histogram.length - 1;
+  for (let above = histogram[level]; level > 1 && above < eum.values.length / 100; )
+    above += histogram[--level];
+  return level;
+}
+
 const pane = (title: string, content: Omit<Pane, "id" | "title">): Pane => ({ id: title, title, ...content });
 
 /** Only the views that this model and picture allow. */
@@ -54,7 +62,7 @@ export function uncertaintyViews({ analysis, target }: Inspection, looks: Looks)
   const map =
     looks.absolute && expectedError
       ? inGreyLevels("Expected error", expectedError)
-      : pane("EUM", uncertaintyMap(eum, 255, "(relative)"));
+      : pane("EUM", uncertaintyMap(eum, brightLevel(analysis), "to 255"));
   const hard = pane("Hard map", {
     caption: `Pink: the EUM is above ${threshold}`,
     layers: [result, mask(eum, threshold, COLOURS.hard)],

@@ -93,7 +93,7 @@ function Maps({ inspection, onCalibrate }: { inspection: Inspection; onCalibrate
 
 function ScaleNote({ analysis, absolute }: { analysis: Analysis; absolute: boolean }) {
   if (absolute)
-    return "The error to expect, as calibrated on validation pictures: one scale for all pictures.";
+    return "The error to expect, on one scale for all pictures. On a kind that the model never saw, it may be too low.";
   return (
     <>
       The <Term name="EUM" /> is relative to this picture.
