@@ -44,7 +44,7 @@ function Contents({ open }: { open: string }) {
     </a>
   );
   return (
-    <nav className="compare-contents" aria-label="Studies">
+    <nav className="link-list compare-contents" aria-label="Studies">
       {link("new", "New study", "Train several ways over several seeds, and see which differences are real")}
       {link("models", "Table of models", "Score any models on any test sets")}
       {state.studies?.length !== 0 && <h2 className="hint">Your studies</h2>}
