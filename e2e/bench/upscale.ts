@@ -106,17 +106,12 @@ async function browserRow(url: string, photo: Picture, [width, height, scale]: n
     await page.getByRole("button", { name: "Clear" }).click();
 
     const [file, measure] = [await jpegOf(1), await memoryMeter(browser)];
-    const memory = [await measure()];
-    const sampling = setInterval(
-      () =>
-        measure().then(
-          (bytes) => memory.push(bytes),
-          () => {},
-        ),
-      250,
-    );
+    const samples = [measure()];
+    await samples[0];
+    const sampling = setInterval(() => samples.push(measure()), 250);
     await page.evaluate(WATCH_TASKS);
     const seconds = await upscaleIn(page, "photo.jpg", file).finally(() => clearInterval(sampling));
+    const memory = await Promise.all(samples);
     const gpuBytes = await Promise.all(workers.map((worker) => worker.evaluate<number>("gpuBytes.peak")));
     return [
       `${width}×${height} at ×${scale}`,
