@@ -12,13 +12,13 @@ export async function expectToSurviveKills(cli, count) {
   await Promise.all([cli.json(`${train} --out unbroken`), cli.json(`${train} --out killed --stop-at 0`)]);
 
   const draws = new Draws(1, "kills");
-  let whileWriting = 0;
-  for (let life = 0; life < count; life++) {
+  let [kills, whileWriting] = [0, 0];
+  for (let life = 0; kills < count || whileWriting === 0; life++) {
     const before = cli.checkpoint("killed").step;
     const { child, ended } = cli.start(`resume killed --stop-at ${before + STEPS_PER_LIFE}`);
     // A life saves three times, and each save makes and renames six files.
     const [fatalChange, delay] = [
-      Math.floor(draws.uniform(1, 50)),
+      Math.floor(draws.uniform(1, 40)),
       life % 3 === 2 ? draws.uniform(0, 100) : 0,
     ];
     let changes = 0;
@@ -27,12 +27,13 @@ export async function expectToSurviveKills(cli, count) {
       if (delay > 0) await setTimeout(delay);
       child.kill("SIGKILL");
     });
-    await ended.finally(() => watcher.close());
+    const { signal, status, stderr } = await ended.finally(() => watcher.close());
+    if (signal === "SIGKILL") kills++;
+    else expect(status, stderr).toBe(0);
     if (cli.filesIn("killed").some((name) => name.startsWith(".draft"))) whileWriting++;
     expect(cli.checkpoint("killed").step).toBeGreaterThanOrEqual(before);
     await importModel(readFileSync(cli.at("killed/model.safetensors")), "model");
   }
-  expect(whileWriting).toBeGreaterThan(0);
 
   await cli.json("resume killed");
   expect(cli.checkpoint("killed").weights).toEqual(cli.checkpoint("unbroken").weights);
