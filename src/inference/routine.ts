@@ -24,6 +24,8 @@ export interface Routine {
   name: string;
   /** About how many forward passes a tile costs. */
   passes: number;
+  /** How many cells farther than the network it looks. */
+  reach: number;
   compile(kit: Kit, graph: TileGraph): Promise<void>;
   /** Queues all of a tile's work before it returns, and gives a result of each output's shape. */
   launch(kit: Pick<Kit, "arrays" | "programs">, window: Box): Promise<Float32Array[]>;
@@ -32,6 +34,7 @@ export interface Routine {
 export const forwardPass: Routine = {
   name: "forward",
   passes: 1,
+  reach: 0,
   async compile(kit, { outputs, shapeOf, feeds, weights }) {
     const results = outputs.map((output) => kit.allocate(sizeOf(shapeOf(output))));
     await kit.compile(() => {

@@ -3,9 +3,7 @@
 import { luma } from "../image/luma";
 import type { Picture, Plane, Size } from "../image/picture";
 import { residualMap } from "../metrics/residual";
-import { interpret } from "../models/graph";
 import { buildNetwork } from "../models/registry";
-import type { ModelSpec } from "../models/spec";
 import type { ModelFile } from "../weights/model-file";
 import { expectedError } from "./calibration";
 import { type Eum, hardMap, toEum } from "./eum";
@@ -47,8 +45,6 @@ export interface Analysis extends Eum {
   hard: Plane<Uint8Array>;
   /** Undefined for a model from another tool. */
   trainedWithDropout?: boolean;
-  /** Whether the network adds its input to its output. If not, dropout shakes the colours, and the map follows them. */
-  addsInput: boolean;
   /** For a calibrated model. */
   expectedError?: ErrorMap;
   /** With `explain`: 0 flat, 1 edge, 2 corner, in the target or else in the result. */
@@ -101,22 +97,11 @@ export async function analysePicture(
     deviation,
     hard: hardMap(map.eum, map.threshold),
     trainedWithDropout: model.training?.trainedWithDropout,
-    addsInput: addsInput(model.spec),
     expectedError: model.calibration && withMean(expectedError(deviation, model.calibration)),
     harris: explain ? harrisComponents(luma(target ?? picture)) : undefined,
     branches,
     check: target && check(withMean(residualMap(picture, target)), deviation, map.eum, edgeMap(input, size)),
   };
-}
-
-/** Whether a way leads from the input to the picture through no convolution. */
-export function addsInput(spec: ModelSpec): boolean {
-  const { image } = buildNetwork(spec).outputs;
-  const carries = interpret<boolean>(
-    [image],
-    ({ op }, inputs) => op === "input" || (op !== "conv" && inputs.includes(true)),
-  );
-  return carries.get(image) === true;
 }
 
 const withMean = (plane: Plane): ErrorMap => ({

@@ -5,6 +5,7 @@ import type { WorkOptions } from "../inference/progress";
 import { checkResultSize } from "../inference/runner";
 import type { Workspace } from "../inference/stage";
 import { Upscaler } from "../inference/upscaler";
+import { addsInput } from "./detail";
 import { clearFlatRegions } from "./flat-regions";
 import { sampleDropout } from "./welford";
 
@@ -32,8 +33,10 @@ export class UncertaintyMapper extends Upscaler {
     }
     checkResultSize(size);
     const canvas = planeCanvas(size);
-    const method = (workspace: Workspace) =>
-      tiled(workspace, [workspace.network.outputs.image], sampleDropout(passes, seed));
+    const method = (workspace: Workspace) => {
+      const { image } = workspace.network.outputs;
+      return tiled(workspace, [image], sampleDropout(passes, seed, !addsInput(image)));
+    };
     await this.runner.run(input, size, { method, canvases: [canvas] }, options);
 
     const { values } = canvas.result;

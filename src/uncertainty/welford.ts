@@ -2,11 +2,13 @@ import type { Tensor4D } from "@tensorflow/tfjs-core";
 import { evaluate } from "../compute/evaluate";
 import { kernels } from "../compute/kernels";
 import { term } from "../compute/term";
+import { layoutsOf, lookUp } from "../inference/part";
 import type { Routine } from "../inference/routine";
-import { interpret } from "../models/graph";
+import { interpret, sortNodes } from "../models/graph";
 import type { Node } from "../models/layers";
 import { sizeOf } from "../models/parameters";
 import { Draws } from "../recipe/random";
+import { DETAIL_REACH, detailOf } from "./detail";
 
 /** Dropout's seed is a float, which holds whole numbers up to this. */
 const SEEDS = 2 ** 24;
@@ -25,9 +27,10 @@ function beforeDropout(output: Node): Node[] {
  * Gives each value's summed squared deviation over `passes` passes with dropout on. What comes before the dropout
  * runs once. Welford's update stands in for the paper's equation 10, which cancels badly in 32-bit floats.
  */
-export const sampleDropout = (passes: number, seed: number): Routine => ({
+export const sampleDropout = (passes: number, seed: number, detailOnly: boolean): Routine => ({
   name: "dropout",
   passes,
+  reach: detailOnly ? DETAIL_REACH : 0,
 
   async compile(kit, { outputs: [output], shapeOf, feeds, weights }) {
     const shape = shapeOf(output);
@@ -36,9 +39,14 @@ export const sampleDropout = (passes: number, seed: number): Routine => ({
     );
     const fixed = beforeDropout(output);
     const kept = fixed.map((node) => kit.allocate(sizeOf(shapeOf(node))));
+    const dropped = sortNodes([output]).flatMap(({ op, inputs }) => (op === "dropout" ? inputs : []));
+    const layouts = layoutsOf([output]);
+    const toKeep = (node: Node, value: Tensor4D) =>
+      detailOnly && dropped.includes(node) ? detailOf(value, lookUp(layouts, node).density) : value;
 
     await kit.compile(() => {
-      for (const [index, value] of evaluate(fixed, feeds(), weights()).entries()) kept[index].store(value);
+      for (const [index, value] of evaluate(fixed, feeds(), weights()).entries())
+        kept[index].store(toKeep(fixed[index], value));
     });
     await kit.compile(() => {
       const known = new Map(fixed.map((node, index) => [node, kept[index].load<Tensor4D>(shapeOf(node))]));

@@ -76,7 +76,7 @@ function Maps({ inspection, onCalibrate }: { inspection: Inspection; onCalibrate
         )}
         <p className="hint">
           <ScaleNote analysis={analysis} absolute={absolute} />{" "}
-          <strong className="inspect-caution">{cautionsOf(analysis)}</strong>
+          <strong className="inspect-caution">{cautionOf(analysis)}</strong>
         </p>
       </div>
       <div className="inspect-figures">
@@ -102,14 +102,8 @@ function ScaleNote({ analysis, absolute }: { analysis: Analysis; absolute: boole
   );
 }
 
-function cautionsOf({ trainedWithDropout, addsInput }: Analysis): string {
+function cautionOf({ trainedWithDropout }: Analysis): string {
+  if (trainedWithDropout) return "";
   const certainty = trainedWithDropout === undefined ? "probably " : "";
-  return [
-    !trainedWithDropout &&
-      `This model was ${certainty}trained without dropout, so its map is a rougher guide.`,
-    !addsInput &&
-      "It does not add its input to its output, so the map may follow brightness rather than error.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  return `This model was ${certainty}trained without dropout, so its map is a rougher guide.`;
 }
