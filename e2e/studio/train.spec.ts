@@ -125,6 +125,7 @@ test("EU-DC goes through its stages; the run makes a report, and is fine-tuned a
   const stages = page.getByRole("list", { name: "Stages" }).getByRole("listitem");
   await expect(stages).toHaveText([/Stage 1.*done/, /Stage 2.*done/, /Stage 3.*done/]);
   await expect(page.getByRole("img", { name: "Uncertainty map" })).toBeVisible();
+  await expect(page.getByRole("img", { name: "Hard branch's picture" })).toBeVisible();
   await expect(page.getByText("no dropout")).toBeHidden();
   await expectAccessible(page);
 

@@ -1,9 +1,12 @@
 import type { Pair } from "../datasets/dataset";
+import { luma } from "../image/luma";
 import type { Picture, Plane } from "../image/picture";
 import type { Upscaler } from "../inference/upscaler";
 import { bicubic } from "../metrics/evaluate";
 import { residualMap } from "../metrics/residual";
+import { type Branches, renderBranches } from "../uncertainty/analyse";
 import { type Eum, toEum } from "../uncertainty/eum";
+import { harrisComponents } from "../uncertainty/harris";
 import type { UncertaintyMapper } from "../uncertainty/monte-carlo";
 
 /** One validation crop, as the model now sees it. All are the same size. */
@@ -16,6 +19,8 @@ export interface LivePreview {
   /** |output − truth|, in grey levels. */
   residual: Plane;
   uncertainty: Eum;
+  /** For EU-DC. `harris` is 0 on flat parts of the truth, 1 on edges and 2 on corners. */
+  branches?: Branches & { harris: Plane<Uint8Array> };
 }
 
 /** Fewer than for a stored map: this one is redrawn every few seconds. */
@@ -25,6 +30,7 @@ export async function livePreview(
   { name, input, target }: Pair,
   upscaler: Upscaler,
   mapper: UncertaintyMapper,
+  withBranches: boolean,
 ): Promise<LivePreview> {
   const size = { width: target.width, height: target.height };
   const output = await upscaler.restore(input, size);
@@ -36,5 +42,8 @@ export async function livePreview(
     truth: target,
     residual: residualMap(output, target),
     uncertainty: toEum(deviation),
+    branches: withBranches
+      ? { ...(await renderBranches(upscaler, input, size)), harris: harrisComponents(luma(target)) }
+      : undefined,
   };
 }

@@ -5,6 +5,7 @@ import { bicubic, type EvaluationOptions, evaluatePairs, type Restorer } from ".
 import { type Protocol, resolveProtocol } from "../metrics/protocol";
 import type { Weights } from "../models/parameters";
 import type { Model } from "../models/spec";
+import { hasBranches } from "../recipe/parse";
 import type { Recipe } from "../recipe/schema";
 import { calibrate } from "../uncertainty/calibration";
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
@@ -49,7 +50,7 @@ export class Validator {
   async preview(weights: Weights): Promise<LivePreview> {
     this.upscaler.setWeights(weights);
     this.mapper.setWeights(weights);
-    return livePreview((await this.liveSet()).shown, this.upscaler, this.mapper);
+    return livePreview((await this.liveSet()).shown, this.upscaler, this.mapper, hasBranches(this.recipe));
   }
 
   async scoreWhole(checkpoint: Checkpoint, { signal, onProgress }: Watching): Promise<Checkpoint["final"]> {

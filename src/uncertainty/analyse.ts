@@ -2,6 +2,8 @@
 
 import { luma } from "../image/luma";
 import type { Picture, Plane, Size } from "../image/picture";
+import type { WorkOptions } from "../inference/progress";
+import type { Upscaler } from "../inference/upscaler";
 import { residualMap } from "../metrics/residual";
 import { buildNetwork } from "../models/registry";
 import type { ModelFile } from "../weights/model-file";
@@ -82,12 +84,7 @@ export async function analysePicture(
   const restored = showsBranches ? (1 + MAP_SHARE) / 2 : 1;
   const picture = await mapper.restore(input, size, between(MAP_SHARE, restored));
   const branches = showsBranches
-    ? await mapper.render(
-        input,
-        size,
-        { pictures: ["easy", "hard"], planes: ["hardMask"] },
-        between(restored, 1),
-      )
+    ? await renderBranches(mapper, input, size, between(restored, 1))
     : undefined;
 
   const map = toEum(deviation);
@@ -103,6 +100,14 @@ export async function analysePicture(
     check: target && check(withMean(residualMap(picture, target)), deviation, map.eum, edgeMap(input, size)),
   };
 }
+
+export const renderBranches = (
+  upscaler: Upscaler,
+  input: Picture,
+  size: Size,
+  options?: WorkOptions,
+): Promise<Branches> =>
+  upscaler.render(input, size, { pictures: ["easy", "hard"], planes: ["hardMask"] }, options);
 
 const withMean = (plane: Plane): ErrorMap => ({
   ...plane,

@@ -1,5 +1,5 @@
 import "./live-pictures.css";
-import { type ReactNode, useId, useState } from "react";
+import { useState } from "react";
 import type { BatchPreview } from "../../augment/preview";
 import type { Recipe } from "../../recipe/schema";
 import { stagesOf } from "../../recipe/stages";
@@ -11,6 +11,7 @@ import { Explanation, Term } from "../components/term";
 import { Segmented, SliderField, Toggle } from "../components/toggles";
 import { Wipe } from "../components/wipe";
 import { formatPercent } from "../format";
+import { Tile } from "./live-tile";
 
 /** Fixed, so that the map fades as the model learns. */
 export const RESIDUAL_SCALE = { map: "inferno", max: 32 } as const;
@@ -32,27 +33,6 @@ export function LivePictures({ recipe, batch, preview }: { recipe: Recipe } & Ru
       </Tile>
       <UncertaintyTile preview={preview} dropout={stagesOf(recipe).some((stage) => stage.dropout)} />
     </div>
-  );
-}
-
-interface TileProps {
-  title: ReactNode;
-  aside?: ReactNode;
-  footer: ReactNode;
-  children: ReactNode;
-}
-
-function Tile({ title, aside, footer, children }: TileProps) {
-  const heading = useId();
-  return (
-    <section className="live-tile" aria-labelledby={heading}>
-      <header>
-        <h2 id={heading}>{title}</h2>
-        {aside}
-      </header>
-      {children ?? <p className="picture-frame live-tile-empty hint">Shown as the run trains</p>}
-      <footer>{footer}</footer>
-    </section>
   );
 }
 

@@ -5,6 +5,7 @@ import { useQuery } from "../../state/use-query";
 import type { RunPictures } from "../../worker/training-api";
 import { Workspace } from "../components/layout";
 import { FaultNotice } from "./fault-notice";
+import { LiveBranches } from "./live-branches";
 import { LivePictures } from "./live-pictures";
 import { RunBar } from "./run-bar";
 import { RunChart } from "./run-chart";
@@ -18,6 +19,7 @@ export default function RunView({ listed, others }: { listed: ListedRun; others:
       <FaultNotice listed={listed} />
       <RunChart summary={listed.run} others={others} />
       <LivePictures recipe={listed.run.recipe} {...pictures} />
+      {pictures.preview?.branches && <LiveBranches {...pictures.preview.branches} />}
     </Workspace>
   );
 }
