@@ -102,5 +102,7 @@ test("a bundled model shows its recipe, and opens in Train to be fine-tuned", as
 
   await button(page, "Fine-tune").click();
   await expect(page).toHaveURL(/#\/train/);
-  await expect(page.locator("option:checked", { hasText: "Photo ×4" })).toHaveCount(1);
+  await expect(page.getByText("The next run will start from “Photo ×4”.")).toBeVisible();
+  const form = JSON.parse(await page.evaluate(() => sessionStorage["sr-studio-train-form"])).state;
+  expect(form).toMatchObject({ modelKey: "bundled/x4", recipe: { fineTunes: "Photo ×4", scale: 4 } });
 });

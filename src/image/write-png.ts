@@ -1,7 +1,6 @@
 // Writes a PNG stripe by stripe. The codec libraries each hold three or four copies of a picture while they write it,
 // which for an upscaled photo is more than a tab may use.
 
-import { crop } from "./geometry";
 import type { Box, Picture, Size } from "./picture";
 import { toRaster } from "./samples";
 
@@ -29,9 +28,9 @@ function chunk(type: string, data: ArrayLike<number>): Uint8Array {
   return bytes;
 }
 
-/** Row `top` as the file holds it, with the high byte first. */
-function bytesOfRow(picture: Picture, top: number): Uint8Array {
-  const { samples } = toRaster(crop(picture, { left: 0, top, width: picture.width, height: 1 }));
+/** As the file holds them, with the high byte first. */
+function bytesOf(picture: Picture): Uint8Array {
+  const { samples } = toRaster(picture);
   if (samples instanceof Uint8Array) return samples;
   const view = new DataView(new ArrayBuffer(samples.byteLength));
   for (let i = 0; i < samples.length; i++) view.setUint16(2 * i, samples[i]);
@@ -39,8 +38,7 @@ function bytesOfRow(picture: Picture, top: number): Uint8Array {
 }
 
 /** Each byte less its Paeth prediction. A pixel has `step` bytes. */
-function filterRow(row: Uint8Array, above: Uint8Array, step: number): Uint8Array<ArrayBuffer> {
-  const filtered = new Uint8Array(1 + row.length);
+function filterRow(row: Uint8Array, above: Uint8Array, step: number, filtered: Uint8Array): void {
   filtered[0] = PAETH_FILTER;
   for (let i = 0; i < step; i++) filtered[1 + i] = row[i] - above[i];
   for (let i = step; i < row.length; i++) {
@@ -52,7 +50,6 @@ function filterRow(row: Uint8Array, above: Uint8Array, step: number): Uint8Array
     const toCorner = Math.abs(left + up - 2 * corner);
     filtered[1 + i] = row[i] - (toLeft <= toUp && toLeft <= toCorner ? left : toUp <= toCorner ? up : corner);
   }
-  return filtered;
 }
 
 function headerOf({ width, height }: Size, channels: number, bits: number): Uint8Array {
@@ -76,10 +73,11 @@ export async function writePng(size: Size, read: (rows: Box) => Picture | Promis
   const rows = new ReadableStream<BufferSource>({
     async pull(stream) {
       const stripe = await read({ left: 0, top, width, height: Math.min(stripeHeight, height - top) });
+      const bytes = bytesOf(stripe);
       const filtered = new Uint8Array(stripe.height * (1 + above.length));
       for (let y = 0; y < stripe.height; y++, top++) {
-        const row = bytesOfRow(stripe, y);
-        filtered.set(filterRow(row, above, step), y * (1 + row.length));
+        const row = bytes.subarray(y * above.length, (y + 1) * above.length);
+        filterRow(row, above, step, filtered.subarray(y * (1 + row.length)));
         above = row;
       }
       stream.enqueue(filtered);

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { deleteModel, keepModel, renameModel } from "../../state/models";
 import { navigate } from "../../state/route";
-import { showFailure } from "../../state/toasts";
+import { notify, showFailure } from "../../state/toasts";
 import { chooseStartingModel } from "../../state/train-form";
 import { chooseUpscaleModel } from "../../state/upscale-settings";
 import type { ModelEntry } from "../../worker/model-source";
@@ -21,6 +21,7 @@ export function ModelActions({ model }: { model: ModelEntry }) {
   const fineTune = () => {
     chooseStartingModel(model);
     navigate("train");
+    notify(`The next run will start from “${name}”.`);
   };
   const keep = () => keepModel(key).then((copy) => navigate("models", copy), showFailure);
 
