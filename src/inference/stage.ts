@@ -68,7 +68,7 @@ export class Stage {
     this.part = extractPart(outputs, new Set([network.input, ...known, ...means.keys()]), layouts);
     this.sources = [...this.part.feeds.keys()].filter((node) => !means.has(node));
     this.layouts = outputs.map((node) => lookUp(layouts, node));
-    this.overlap = overlapFor(reachOf(this.part.outputs) + routine.reach);
+    this.overlap = overlapFor(reachOf(this.part.outputs).radius + routine.reach);
     this.flops = routine.passes * flopsOf(this.part.outputs, { width: 1, height: 1 });
     const copied = [...this.sources, ...outputs.filter(({ op }) => op !== "globalMean")].map((node) =>
       lookUp(layouts, node),

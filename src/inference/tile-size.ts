@@ -1,7 +1,6 @@
 // How large a tile is, and how far tiles overlap. Lengths are in cells, which are mostly LR pixels.
 
 import type { EngineInfo } from "../compute/engine";
-import type { Reach } from "../models/analysis";
 
 /** Up to this reach, which EDSR-baseline's stays under, tiles overlap by all of it and are exact. */
 const LONGEST_EXACT_REACH = 40;
@@ -22,8 +21,7 @@ export interface TilePolicy {
   setbacks: number;
 }
 
-export const overlapFor = ({ radius }: Reach): number =>
-  radius <= LONGEST_EXACT_REACH ? radius : DEEP_OVERLAP;
+export const overlapFor = (radius: number): number => (radius <= LONGEST_EXACT_REACH ? radius : DEEP_OVERLAP);
 
 /** The longest side of a window, for work with these costs per cell. */
 export function largestWindow(
