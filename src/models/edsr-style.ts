@@ -27,10 +27,7 @@ const otherNames: Renaming[] = [
 ];
 
 /** What the head, the tail and the mean shift reveal, with `settings` for what the body does. */
-export function recogniseHeadAndTail<Key extends string>(
-  file: Weights,
-  settings: Partial<Record<Key, number>>,
-): Recognised<Key | "channels" | "range"> {
+export function recogniseHeadAndTail(file: Weights, settings: Record<string, number>): Recognised {
   const renamed = rename(without(file, /^(sub|add)_mean\./), otherNames);
   // At ×1 some networks have no upsampler, and their last layer moves up.
   const weights = renamed.has("tail.1.weight") ? renamed : rename(renamed, [[/^tail\.0\./, "tail.1."]]);
