@@ -1,4 +1,4 @@
-import { OutOfMemoryError, type Program } from "../engine";
+import { OutOfMemoryError } from "../engine";
 import { GpuArray } from "./array";
 import type { Device } from "./device";
 import type { Dispatch } from "./dispatch";
@@ -8,10 +8,13 @@ import { trace } from "./recording";
 import { Specimen } from "./specimen";
 import type { Variant } from "./variants";
 
+/** On a fast GPU a submit costs more than a small kernel, so a timed submit holds several copies. */
+const MULTIPLICATIONS_PER_SUBMIT = 1e9;
+const MAX_COPIES = 16;
+
 /** Checks and times the variants of one problem on the device. */
 export class Trial {
   private readonly specimen: Specimen;
-  private linked?: { variant: Variant; program: Program };
 
   constructor(
     private readonly device: Device,
@@ -28,30 +31,21 @@ export class Trial {
 
   /** False also for a variant that this device cannot compile. */
   async isCorrect(variant: Variant): Promise<boolean> {
-    const program = await this.program(variant).catch((error) => {
+    const program = await link(this.device, this.trace(variant)).catch((error) => {
       if (error instanceof OutOfMemoryError) throw error;
       return this.device.check();
     });
-    return program ? this.specimen.isSolvedBy(program) : false;
+    return program ? this.specimen.isSolvedBy(program).finally(program.dispose) : false;
   }
 
   async milliseconds(variant: Variant): Promise<number> {
-    return this.specimen.milliseconds(await this.program(variant));
+    const copies = Math.min(Math.ceil(MULTIPLICATIONS_PER_SUBMIT / this.problem.multiplications), MAX_COPIES);
+    const program = await link(this.device, Array.from({ length: copies }, () => this.trace(variant)).flat());
+    return (await this.specimen.milliseconds(program).finally(program.dispose)) / copies;
   }
 
   dispose(): void {
-    this.linked?.program.dispose();
     this.specimen.dispose();
-  }
-
-  /** Only one variant holds memory at a time. */
-  private async program(variant: Variant): Promise<Program> {
-    if (this.linked?.variant !== variant) {
-      this.linked?.program.dispose();
-      this.linked = undefined;
-      this.linked = { variant, program: await link(this.device, this.trace(variant)) };
-    }
-    return this.linked.program;
   }
 
   private trace(variant: Variant): Dispatch[] {
