@@ -4,7 +4,19 @@ import { sizeOf } from "../../../models/parameters";
 import { stridesOf } from "../../rearrange";
 import { type Operator, type Term, termReader } from "../../term";
 import { overlap } from "../plan";
-import { float, forEachIndex, lanesOf, lines, type Shader, typeOf, type View, widthOf } from "./shader";
+import {
+  float,
+  forEachIndex,
+  four,
+  lanesOf,
+  lines,
+  reshaped,
+  type Shader,
+  stridedIndex,
+  typeOf,
+  type View,
+  widthOf,
+} from "./shader";
 
 /** Terms to add up. Their elements are seen as [groups, rows, columns], and `parts` as [groups, chunks, columns]. */
 export interface PartialSums {
@@ -43,7 +55,11 @@ export function elementwiseShader(
   viewOf: (tensor: tf.Tensor) => View,
 ): Shader {
   const shape = shapeOf([...terms, ...sums.terms]);
-  const lanes = lanesOf({ shape });
+  const size = sizeOf(shape);
+  // Pictures have three channels, but as a flat list they too can be taken four values at a time.
+  const flattens = sums.terms.length === 0 && lanesOf({ shape }) === 1 && size % 4 === 0;
+  const asBound = (view: View) => (flattens && sizeOf(view.shape) === size ? reshaped(view, size) : view);
+  const lanes = flattens ? 4 : lanesOf({ shape });
   const type = typeOf(lanes);
   const inputs: View[] = [];
   const statements: string[] = [];
@@ -54,11 +70,15 @@ export function elementwiseShader(
     const known = inputs.findIndex(({ region }) => region === view.region || overlap(region, view.region));
     return `input${known >= 0 ? known : inputs.push(view) - 1}`;
   };
+  const load = (operand: tf.Tensor) => {
+    const at = (element: string) =>
+      `${nameOf(viewOf(operand))}[${broadcastIndex(element, operand.shape, shape)}]`;
+    const byLane = flattens && operand.size > 1 && operand.size < size;
+    return byLane ? four((lane) => at(`4 * element + ${lane}`)) : at("element");
+  };
   const read = termReader<string>({
     leaf: (operand) =>
-      typeof operand === "number"
-        ? `${type}(${float(operand)})`
-        : define(`${type}(${nameOf(viewOf(operand))}[${broadcastIndex(operand.shape, shape)}])`),
+      typeof operand === "number" ? `${type}(${float(operand)})` : define(`${type}(${load(operand)})`),
     apply: (operator, [a, b]) => define(operators[operator](a, b, type)),
   });
   const [values, summands] = [terms.map(read), sums.terms.map(read)];
@@ -72,11 +92,11 @@ export function elementwiseShader(
     views.map((view, index) => [prefix + index, view]);
   return {
     name: sums.terms.length > 0 ? "map and sum" : "map",
-    reads: Object.fromEntries(named("input", inputs)),
-    writes: Object.fromEntries([...named("result", results), ...named("parts", sums.parts)]),
+    reads: Object.fromEntries(named("input", inputs.map(asBound))),
+    writes: Object.fromEntries([...named("result", results.map(asBound)), ...named("parts", sums.parts)]),
     ...(sums.terms.length > 0
       ? forEachChunk(sums.parts, shape, body)
-      : forEachIndex(sizeOf(shape) / lanes, `let element = index;\n${body}`)),
+      : forEachIndex(size / lanes, `let element = index;\n${body}`)),
   };
 }
 
@@ -103,17 +123,11 @@ function forEachChunk(parts: readonly View[], shape: readonly number[], body: st
 }
 
 /** Where an operand of shape `own` holds the value for `element`. Both count in their own lanes. */
-function broadcastIndex(own: readonly number[], shape: readonly number[]): string {
-  if (sizeOf(own) === sizeOf(shape)) return "element";
+function broadcastIndex(element: string, own: readonly number[], shape: readonly number[]): string {
+  if (sizeOf(own) === sizeOf(shape)) return element;
   const inLanes = (sides: readonly number[]) =>
     sides.map((side, axis) => (axis === sides.length - 1 ? side / lanesOf({ shape: sides }) : side));
-  const sides = inLanes(own);
-  const [strides, outerStrides] = [
-    stridesOf(sides),
-    stridesOf(inLanes(shape)).slice(shape.length - own.length),
-  ];
-  const steps = sides.map(
-    (side, axis) => side > 1 && `element / ${outerStrides[axis]} % ${side} * ${strides[axis]}`,
-  );
-  return steps.filter(Boolean).join(" + ") || "0";
+  const sides = inLanes([...shape.slice(own.length).map(() => 1), ...own]);
+  const strides = stridesOf(sides).map((stride, axis) => (sides[axis] > 1 ? stride : 0));
+  return stridedIndex(element, inLanes(shape), strides);
 }

@@ -1,14 +1,15 @@
 // Shaders that move values about.
 import { HASH_MULTIPLIERS, type StridedView } from "../../kernels";
-import { stridesOf } from "../../rearrange";
 import {
   float,
   floatsIn,
   forEachIndex,
+  four,
   lanesOf,
   lines,
   reshaped,
   type Shader,
+  stridedIndex,
   type View,
   widthOf,
 } from "./shader";
@@ -31,17 +32,17 @@ export function gatherShader(
   const aligned = [floatsIn(source), offset, sides.at(-1) ?? 1, ...strides.slice(0, -1)].every(
     (n) => n % 4 === 0,
   );
-  const lanes = aligned && strides.at(-1) === 1 ? 4 : 1;
-  const steps = stridesOf(sides).map((step, axis) => `element / ${step} % ${sides[axis]} * ${strides[axis]}`);
+  const readLanes = aligned && strides.at(-1) === 1 ? 4 : 1;
+  const lanes = floatsIn(result) % 4 === 0 ? 4 : 1;
+  const read = (lane: number) =>
+    `source[(${offset} + ${stridedIndex(`index * ${lanes} + ${lane}`, sides, strides)}) / ${readLanes}]`;
   return {
     name: "gather",
-    reads: { source: flat(source, lanes) },
+    reads: { source: flat(source, readLanes) },
     writes: { result: flat(result, lanes) },
     ...forEachIndex(
       floatsIn(result) / lanes,
-      /* wgsl */ `
-      let element = index * ${lanes};
-      result[index] = source[(${[offset, ...steps].join(" + ")}) / ${lanes}];`,
+      `result[index] = ${lanes === readLanes ? read(0) : `vec4f(${four(read)})`};`,
     ),
   };
 }

@@ -41,6 +41,22 @@ export const lines = (count: number, line: (index: number) => string): string =>
   range(count).map(line).join("\n");
 export const four = (item: (index: number) => string): string => range(4).map(item).join(", ");
 
+/** WGSL for where `element` of a tensor with `sides` lies, in a source with `strides`. Division is dear. */
+export function stridedIndex(element: string, sides: readonly number[], strides: readonly number[]): string {
+  const axes: { side: number; stride: number; step: number }[] = [];
+  for (let axis = sides.length - 1, step = 1; axis >= 0; step *= sides[axis--]) {
+    const [side, stride, inner] = [sides[axis], strides[axis], axes.at(-1)];
+    if (inner && stride === inner.side * inner.stride) inner.side *= side;
+    else if (side > 1) axes.push({ side, stride, step });
+  }
+  // With q as each axis's quotient, its position is q − side · (the next axis's q).
+  const terms = axes.flatMap(({ stride, step }, axis) => {
+    const weight = stride - (axis > 0 ? axes[axis - 1].side * axes[axis - 1].stride : 0);
+    return weight === 0 ? [] : `i32(u32(${element}) / ${step}) * ${weight}`;
+  });
+  return terms.join(" + ") || "0";
+}
+
 /** `body` runs once for each `index` below `count`. */
 export const forEachIndex = (count: number, body: string) => ({
   workgroupSize: FLAT_WORKGROUP_SIZE,
