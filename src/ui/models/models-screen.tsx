@@ -32,7 +32,7 @@ export default function ModelsScreen() {
         Or drop .safetensors and .pth files anywhere. They are read as data, and never run.
       </p>
       {groups.map(({ origin, members }) => (
-        <nav key={origin} className="model-links" aria-label={originTitles[origin]}>
+        <nav key={origin} className="link-list model-links" aria-label={originTitles[origin]}>
           <h2 className="hint">{originTitles[origin]}</h2>
           {members.map((model) => (
             <ModelLink key={model.key} model={model} isOpen={model === open} />
