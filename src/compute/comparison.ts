@@ -23,7 +23,9 @@ export interface KernelTime {
 
 type Kernel = (a: tf.Tensor4D, b: tf.Tensor4D) => tf.Tensor;
 
-export const STOCK = "stock tfjs";
+const STOCK = "stock tfjs";
+
+export const isStock = ({ name }: KernelTime): boolean => name.startsWith(STOCK);
 export const passes: readonly Pass[] = ["forward", "inputGradient", "filterGradient"];
 
 export const nameOfKernel = ({ pass, input: [n, h, w, channels], outputs, kernel }: KernelCase): string =>
@@ -42,6 +44,7 @@ export async function compareKernels(
   // On WASM tfjs has no filter gradient.
   if (engine instanceof WebGpuEngine || pass !== "filterGradient") entrants.set(STOCK, stock(given));
   if (engine instanceof WebGpuEngine) {
+    if (pass === "inputGradient") entrants.set(`${STOCK}, tiled`, stock(given, true));
     for (const variant of engine.tuner.candidates(problem))
       entrants.set(variant, (a, b) => problem.record(variant, a, b));
   } else {
@@ -73,24 +76,27 @@ export async function compareKernels(
   return times;
 }
 
-function stock({ pass, input, outputs, kernel }: KernelCase): Kernel {
+function stock({ pass, input, outputs, kernel }: KernelCase, tiled = false): Kernel {
   if (pass === "forward") return (x, filter) => tf.conv2d(x, filter, 1, "same");
   if (pass === "inputGradient") {
-    // tfjs has a faster kernel than its default.
-    tf.env().set("WEBGPU_USE_NAIVE_CONV2D_TRANSPOSE", false);
-    return (dy, filter) => tf.conv2dTranspose(dy, filter, input, 1, "same");
+    return (dy, filter) => {
+      if (tf.getBackend() === "webgpu") tf.env().set("WEBGPU_USE_NAIVE_CONV2D_TRANSPOSE", !tiled);
+      return tf.conv2dTranspose(dy, filter, input, 1, "same");
+    };
   }
   const filterShape = [kernel, kernel, input[3], outputs];
   const attributes = { strides: 1, pad: "same", dataFormat: "NHWC", filterShape };
   return (x, dy) => tf.engine().runKernel(tf.Conv2DBackpropFilter, { x, dy }, attributes) as tf.Tensor;
 }
 
+/** Ours are compared with the fastest of tfjs's. */
 export function describeTimes(times: readonly KernelTime[]): string[] {
-  const stockTime = times.find(({ name }) => name === STOCK)?.milliseconds;
-  return times.map(({ name, milliseconds }) => {
+  const stockTime = Math.min(...times.filter(isStock).flatMap(({ milliseconds }) => milliseconds ?? []));
+  return times.map((time) => {
+    const { name, milliseconds } = time;
     if (milliseconds === undefined) return `  ${name.padEnd(22)}FAILED its check`;
-    const ratio =
-      name !== STOCK && stockTime ? `${(stockTime / milliseconds).toFixed(1).padStart(7)}× as fast` : "";
+    const compared = !isStock(time) && Number.isFinite(stockTime);
+    const ratio = compared ? `${(stockTime / milliseconds).toFixed(1).padStart(7)}× as fast` : "";
     return `  ${name.padEnd(22)}${milliseconds.toFixed(2).padStart(9)} ms${ratio}`;
   });
 }

@@ -1,4 +1,4 @@
-import { compareKernels, describeTimes, type KernelCase, nameOfKernel, passes, STOCK } from "./comparison";
+import { compareKernels, describeTimes, isStock, type KernelCase, nameOfKernel, passes } from "./comparison";
 import type { Engine } from "./engine";
 
 export interface ReportOptions {
@@ -27,7 +27,7 @@ export async function reportOnDevice(
   for (const [done, each] of cases.entries()) {
     onProgress?.(done, cases.length);
     const times = await compareKernels(engine, each, signal);
-    const ours = times.filter(({ name }) => name !== STOCK);
+    const ours = times.filter((time) => !isStock(time));
     checked += ours.length;
     failed += ours.filter(({ milliseconds }) => milliseconds === undefined).length;
     details.push("", nameOfKernel(each), ...describeTimes(times));

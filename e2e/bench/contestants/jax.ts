@@ -97,6 +97,14 @@ function apply(node: Node, inputs: np.Array[], weights: Parameters): np.Array {
         .transpose([0, 3, 1, 4, 2])
         .reshape([n, node.channels, h * r, w * r]);
     }
+    case "unshuffle": {
+      const r = node.factor;
+      const axes = node.order === "crd" ? [0, 1, 3, 5, 2, 4] : [0, 3, 5, 1, 2, 4];
+      return x
+        .reshape([n, c, h / r, r, w / r, r])
+        .transpose(axes)
+        .reshape([n, node.channels, h / r, w / r]);
+    }
     case "enlarge":
       return np.repeat(np.repeat(x, node.factor, 2), node.factor, 3);
     case "globalMean":

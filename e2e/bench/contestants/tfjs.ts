@@ -13,9 +13,9 @@ export async function prepare({ work, backend, input, target, ...networks }: Job
   else {
     await openDawn();
     await import("@tensorflow/tfjs-backend-webgpu");
-    tf.env().set("WEBGPU_USE_NAIVE_CONV2D_TRANSPOSE", false);
   }
   if (!(await tf.setBackend(backend))) throw new Error(`tfjs did not start on ${backend}.`);
+  if (backend === "webgpu" && work !== "infer") await takeFasterInputGradient();
 
   const generator = learner(networks.generator, "image", work === "infer");
   const judge = networks.discriminator && learner(networks.discriminator, "logit", false);
@@ -44,6 +44,22 @@ export async function prepare({ work, backend, input, target, ...networks }: Job
     },
     facts: () => ({ bytes: tf.memory().numBytesAllocatedInGPU }),
   };
+}
+
+/** tfjs has two kernels for it, and which one wins depends on the adapter. */
+async function takeFasterInputGradient(): Promise<void> {
+  async function time(naive: boolean): Promise<number> {
+    tf.env().set("WEBGPU_USE_NAIVE_CONV2D_TRANSPOSE", naive);
+    const start = performance.now();
+    const shape: [number, number, number, number] = [4, 24, 24, 64];
+    const dx = tf.tidy(() => tf.conv2dTranspose(tf.ones(shape), tf.ones([3, 3, 64, 64]), shape, 1, "same"));
+    await dx.data();
+    dx.dispose();
+    return performance.now() - start;
+  }
+  const bestOfThree = async (naive: boolean) =>
+    Math.min(await time(naive), await time(naive), await time(naive));
+  tf.env().set("WEBGPU_USE_NAIVE_CONV2D_TRANSPOSE", (await bestOfThree(true)) < (await bestOfThree(false)));
 }
 
 function learner({ network, weights }, output: string, fusing: boolean) {
@@ -122,6 +138,12 @@ function apply(node: Node, inputs: tf.Tensor4D[], variables: Map<string, tf.Vari
       const r = node.factor;
       const cells = tf.transpose(tf.reshape(x, [n * h, w, node.channels, r, r]), [0, 3, 1, 4, 2]);
       return tf.reshape(cells, [n, h * r, w * r, node.channels]);
+    }
+    case "unshuffle": {
+      const r = node.factor;
+      const axes = node.order === "crd" ? [0, 2, 4, 1, 3] : [0, 2, 1, 3, 4];
+      const cells = tf.transpose(tf.reshape(x, [(n * h) / r, r, w / r, r, c]), axes);
+      return tf.reshape(cells, [n, h / r, w / r, node.channels]);
     }
     case "enlarge":
       return tf.image.resizeNearestNeighbor(x, [h * node.factor, w * node.factor]);
