@@ -82,7 +82,7 @@ export const withData = (command: Command): Command =>
       "a folder or zip to validate on (default: the data's own split)",
       (text, earlier?: string[] | false) => repeated(text, earlier || []),
     )
-    .option("--no-val", "train on every picture, and do not validate")
+    .option("--no-val", "do not validate, and hold no pictures out")
     .addOption(layoutFlag())
     .addOption(assetsFlag());
 

@@ -44,7 +44,7 @@ export async function importDataset(
   const { pictures, problems } = sift(files);
   const { matches, ...notes } = pairFiles(pictures, options.layout);
   notes.problems = [...problems, ...notes.problems];
-  if (options.layout === undefined) await askAboutTwinFolders(matches, options.work);
+  if (options.layout !== PLAIN) await askAboutTwinFolders(matches, options.work);
 
   const seen = makeItems(await checkAll(matches, options), notes, options.scale);
   const items = seen.map(({ item }) => item);

@@ -43,7 +43,7 @@ const SCALE_WORD = /^(x\d|\dx)$/;
 const VARIANT_WORD = /^(bic|bicubic|unknown|mild|difficult|wild|gamma|mod\d+)$/;
 const TRAIN_WORD = /^train(ing)?$/;
 const VALIDATION_WORD = /^(val|valid|validation|eval|test|testing)$/;
-const BENCHMARK_WORD = /^(set5|set14|b100|bsds?100|urban100|manga109|kodak|kodak24|live1)$/;
+const BENCHMARK_WORD = /^(set5|set14|b100|bsds?100|urban100|manga109|kodak24|live1)$/;
 
 export const isSystemFile = (path: string): boolean => SYSTEM_NAME.test(path);
 
@@ -140,11 +140,15 @@ function roleOf(words: string[]) {
   return second && second.firm === first.firm ? undefined : first;
 }
 
+/** Among other words, as in `Kodak Portra 400`, Kodak is a film. */
+const namesBenchmark = (words: string[]) =>
+  words.join() === "kodak" || words.some((word) => BENCHMARK_WORD.test(word));
+
 function splitOf(words: string[]): Split | undefined {
   const train = words.some((word) => TRAIN_WORD.test(word));
   const validation = words.some((word) => VALIDATION_WORD.test(word));
   if (train) return validation ? undefined : "train";
-  return validation || words.some((word) => BENCHMARK_WORD.test(word)) ? "validation" : undefined;
+  return validation || namesBenchmark(words) ? "validation" : undefined;
 }
 
 function scopeOf(folders: string[][]): string {

@@ -6,6 +6,7 @@ import type { Curves } from "../training/checkpoint";
 import type { ListedStudy, StudyEvent, StudyPlan } from "../worker/studies-api";
 import type { Activity } from "../worker/task";
 import { showInTabTitle, stayAwake } from "./long-work";
+import { throughCrashes } from "./recovery";
 import { navigate } from "./route";
 import { messageOf, notify, showFailure } from "./toasts";
 import { connect } from "./worker-client";
@@ -101,15 +102,17 @@ export function advanceQueue(): void {
 async function work(id: string, signal: AbortSignal): Promise<void> {
   let active: ActiveStudy = { id };
   useStudies.setState({ active });
-  const onEvent = (event: StudyEvent) => {
+  const listener = (onSaved: () => void) => (event: StudyEvent) => {
+    if (event.kind === "saved") onSaved();
     active = afterEvent(active, event);
     useStudies.setState({ active });
     if (event.kind !== "job") return;
     showInTabTitle(`Run ${event.done + 1} of ${event.total}`);
     refreshStudies();
   };
+  const run = (onSaved: () => void) => studyRunner.run({ id }, { signal, onEvent: listener(onSaved) });
   try {
-    await stayAwake(() => studyRunner.run({ id }, { signal, onEvent }));
+    await stayAwake(() => throughCrashes(run, signal));
   } catch (error) {
     useStudies.setState(({ faults }) => ({ faults: { ...faults, [id]: messageOf(error) } }));
     notify("A study has stopped. The Compare screen says why.");

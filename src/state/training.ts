@@ -9,15 +9,15 @@ import type { RunPlan } from "../worker/runs-api";
 import type { Activity } from "../worker/task";
 import type { RunPictures, TrainRequest } from "../worker/training-api";
 import { importSample } from "./datasets";
-import { describeEngine } from "./engine";
 import { showInTabTitle, stayAwake } from "./long-work";
 import { refreshModels } from "./models";
+import { throughCrashes } from "./recovery";
 import { navigate, useRoute } from "./route";
 import { latestAugment, plannedSteps, scoreOf } from "./run-status";
 import { currentRuns, refreshRuns, runsWorker, useRuns } from "./runs";
 import { saveFile } from "./save-file";
 import { messageOf, notify } from "./toasts";
-import { connect, WorkerLostError } from "./worker-client";
+import { connect } from "./worker-client";
 
 export const trainingWorker = connect("training", "compute");
 
@@ -48,11 +48,6 @@ interface TrainingState {
 }
 
 export const useTraining = create<TrainingState>(() => ({}));
-
-/** The worker may be lost this often with no checkpoint between. More would be a loop. */
-const MAX_RECOVERIES = 4;
-/** For the dead worker's lock to go, and a reset GPU to come back. It grows with each try. */
-const RECOVERY_MILLISECONDS = 1000;
 
 let session: { pause: AbortController; ended: Promise<void> } | undefined;
 
@@ -136,32 +131,24 @@ async function trainAndReport(request: TrainRequest, signal: AbortSignal): Promi
   }
 }
 
-async function trainThroughCrashes(asked: TrainRequest, signal: AbortSignal): Promise<void> {
+function trainThroughCrashes(asked: TrainRequest, signal: AbortSignal): Promise<void> {
   let request = asked;
-  let recoveries = 0;
-  const onEvent = (event: RunEvent) => {
-    if (event.kind === "saved") {
-      // The checkpoint now holds the changes that were asked for.
-      request = { id: asked.id };
-      recoveries = 0;
-    }
-    show(asked.id, event);
-  };
-  while (!signal.aborted) {
+  const train = (onSaved: () => void) => {
+    const onEvent = (event: RunEvent) => {
+      if (event.kind === "saved") {
+        // The checkpoint now holds the changes that were asked for.
+        request = { id: asked.id };
+        onSaved();
+      }
+      show(asked.id, event);
+    };
     const { switched } = useTraining.getState();
     const augment = switched?.id === asked.id ? switched.augment : undefined;
-    try {
-      return await trainingWorker.train({ ...request, augment }, { signal, onEvent });
-    } catch (error) {
-      const lost = error instanceof WorkerLostError;
-      const stillLocked = recoveries > 0 && (error as Error).name === "InUseError";
-      if (!(lost || stillLocked) || ++recoveries > MAX_RECOVERIES) throw error;
-      if (lost) notify(`${error.message} The run goes on by itself from its last checkpoint.`, "warning");
-      updateActive({ busy: waiting("Restarting from the last checkpoint"), progress: undefined });
-      await new Promise((resolve) => setTimeout(resolve, recoveries * RECOVERY_MILLISECONDS));
-      describeEngine();
-    }
-  }
+    return trainingWorker.train({ ...request, augment }, { signal, onEvent });
+  };
+  return throughCrashes(train, signal, () =>
+    updateActive({ busy: waiting("Restarting from the last checkpoint"), progress: undefined }),
+  );
 }
 
 function show(id: string, event: RunEvent): void {

@@ -28,7 +28,9 @@ const probeSeconds = (hours: number) => Math.min(120, 0.04 * 3600 * hours);
 export function keepToHours({ recipe, spec, step, seconds }: RunState, stepsPerSecond: number): Recipe {
   const { hours } = recipe;
   if (hours === undefined || recipe.finish || stepsPerSecond === 0) return recipe;
-  const stepsLeft = Math.max(1, Math.floor((3600 * hours - seconds) * stepsPerSecond));
+  // One stall, such as a slow save, must not pass for the pace of all the hours to come.
+  const pace = Math.max(stepsPerSecond, step / seconds);
+  const stepsLeft = Math.max(1, Math.floor((3600 * hours - seconds) * pace));
   if (recipe.steps === MAX_STEPS) {
     return seconds < probeSeconds(hours)
       ? recipe

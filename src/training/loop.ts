@@ -57,7 +57,8 @@ class Loop {
       await this.issueStep();
       await this.collectLosses(STEPS_IN_FLIGHT - 1);
       if (state.step === end() || this.validationIsDue()) await this.validate();
-      if (record.saveIsDue() && suspectValidations(state) === 0) {
+      if (suspectValidations(state) > 0) record.answerWaiting();
+      else if (record.saveIsDue()) {
         await this.collectLosses(0);
         await record.save(await stepper.readTensors());
       }

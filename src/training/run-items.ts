@@ -40,10 +40,13 @@ export function frozenItems(
   { pictures }: RunState,
   { train, validation }: RunData,
 ): Omit<RunItems, "skipped"> {
-  return {
-    train: pick(train, pictures.train),
-    validation: pick(typeof validation === "object" ? validation : train, pictures.validation),
-  };
+  const training = pick(train, pictures.train);
+  const validating = pick(typeof validation === "object" ? validation : train, pictures.validation);
+  // Another set's `0001.png` must not be mistaken for the training picture of that name.
+  const trained = new Set(training.items);
+  if (validating.items.some((item, index) => item.hr !== pictures.validation[index] && trained.has(item)))
+    throw new Error(`This run validates on other pictures than those of ${train.dataset.name}.`);
+  return { train: training, validation: validating };
 }
 
 export async function* loadPairs(

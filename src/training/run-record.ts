@@ -76,7 +76,8 @@ export class RunRecord {
     this.waiting = undefined;
   }
 
-  private answerWaiting(): void {
+  /** With the last checkpoint that was saved. */
+  answerWaiting(): void {
     for (const resolve of this.waiting?.splice(0) ?? []) resolve(this.saved);
   }
 }

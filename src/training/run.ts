@@ -74,6 +74,7 @@ export class Run {
     if (state.spec.scale !== stage.scale) {
       state.spec = { ...state.spec, scale: stage.scale };
       state.weights = startingWeights(state.spec, state.recipe.seed, state.weights);
+      state.optimizerState = state.averageWeights = undefined;
     }
     const { recipe } = state;
     const guide = stage.guide === "uncertainty" ? guideReader(pictures.train, context.maps) : undefined;

@@ -4,6 +4,9 @@ import type { Checkpoint, RunState } from "./checkpoint";
 import { DivergenceError } from "./run-types";
 
 const REMEDY = "The last good checkpoint is kept. Lower the rates and go on from there.";
+/** A timed save can fall between a collapse and the validation that shows it. */
+const COLLAPSE_REMEDY =
+  "The best weights and the last checkpoint before this validation are kept. Lower the rates and go on, or fine-tune from the best weights.";
 
 /** A run has collapsed when it once beat the baseline, and now lies this far below it. */
 const COLLAPSE = { decibels: 3, validations: 4 };
@@ -35,5 +38,5 @@ export function suspectValidations({ recipe, step, curves, best }: RunState): nu
 export function checkCollapse(state: RunState): void {
   if (suspectValidations(state) < COLLAPSE.validations) return;
   const { step, psnr } = state.curves.validation[state.curves.validation.length - COLLAPSE.validations];
-  throw new DivergenceError(`The run collapsed to ${psnr.toFixed(1)} dB at step ${step}. ${REMEDY}`);
+  throw new DivergenceError(`The run collapsed to ${psnr.toFixed(1)} dB at step ${step}. ${COLLAPSE_REMEDY}`);
 }

@@ -51,11 +51,17 @@ export async function train(flags: TrainFlags): Promise<Report> {
 }
 
 /** Checked, but as it was written: what it leaves open may follow from the data or the starting model. */
-async function baseRecipe({ preset, recipe: file, steps }: TrainFlags): Promise<RecipeInput> {
+async function baseRecipe({ preset, recipe: file, steps, hours, augment }: TrainFlags): Promise<RecipeInput> {
   if (preset !== undefined) return presetRecipe(preset) && presets[preset as PresetName].recipe;
   if (file === undefined) return {};
   const written = await readJson(file, (value) => parseRecipe(value) && (value as RecipeInput));
-  return steps === undefined ? written : { ...written, hours: undefined };
+  // A flag also overrides what happened during the run that the recipe is from.
+  return {
+    ...written,
+    ...(steps !== undefined && { hours: undefined }),
+    ...((steps ?? hours) !== undefined && { finish: undefined }),
+    ...(augment !== undefined && { changes: [] }),
+  };
 }
 
 const suitingData = ({ scales }: Dataset, asked: RecipeInput): RecipeInput =>

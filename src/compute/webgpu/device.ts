@@ -118,7 +118,9 @@ export class Device {
   }
 
   private fail(error: Error): void {
-    this.failure ??= error;
+    // A buffer that could not be made stays broken, so a smaller retry needs a new device.
+    const cause = "it ran out of memory; use a smaller batch, patch or network";
+    this.failure ??= error instanceof OutOfMemoryError ? lost(cause) : error;
   }
 }
 

@@ -1,0 +1,32 @@
+import { describeEngine } from "./engine";
+import { notify } from "./toasts";
+import { WorkerLostError } from "./worker-client";
+
+/** The worker may be lost this often with no checkpoint between. More would be a loop. */
+const MAX_RECOVERIES = 4;
+/** For the dead worker's lock to go, and a reset GPU to come back. It grows with each try. */
+const RECOVERY_MILLISECONDS = 1000;
+
+/** Calls `work` again whenever its worker or GPU is lost. `work` calls `onSaved` at each checkpoint. */
+export async function throughCrashes(
+  work: (onSaved: () => void) => Promise<void>,
+  signal: AbortSignal,
+  onRestart?: () => void,
+): Promise<void> {
+  let recoveries = 0;
+  while (!signal.aborted) {
+    try {
+      return await work(() => {
+        recoveries = 0;
+      });
+    } catch (error) {
+      const lost = error instanceof WorkerLostError;
+      const stillLocked = recoveries > 0 && (error as Error).name === "InUseError";
+      if (!(lost || stillLocked) || ++recoveries > MAX_RECOVERIES) throw error;
+      if (lost) notify(`${error.message} The run goes on by itself from its last checkpoint.`, "warning");
+      onRestart?.();
+      await new Promise((resolve) => setTimeout(resolve, recoveries * RECOVERY_MILLISECONDS));
+      describeEngine();
+    }
+  }
+}
