@@ -55,7 +55,10 @@ async function compare(each: NetworkCase): Promise<void> {
 
 function measure(request: Request): Promise<Measurement> {
   const script = new URL("measure.js", import.meta.url);
+  // On WebGPU onnxruntime's huge module only issues commands, and V8 takes minutes of a core to optimise it.
+  const execArgv = request.contestant === "onnx" && backend === "webgpu" ? ["--liftoff-only"] : [];
   const child = fork(script, [JSON.stringify(request)], {
+    execArgv,
     silent: true,
     serialization: "advanced",
     timeout: 1000 * limit,

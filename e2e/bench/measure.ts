@@ -24,6 +24,7 @@ export interface Measurement extends ReturnType<NonNullable<Runner["facts"]>> {
   outputs: Float32Array[];
 }
 
+process.on("disconnect", () => process.exit(1));
 const request: Request = JSON.parse(process.argv[2]);
 const { prepare } = await contestants[request.contestant]();
 const runner = await prepare(jobOf(request.case, request.backend));

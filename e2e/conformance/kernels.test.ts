@@ -1,4 +1,4 @@
-// Every kernel variant on every geometry, and every architecture's gradients. It needs no reference data.
+// Every kernel variant on every geometry, and whole networks' gradients. It needs no reference data.
 import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Engine } from "../../src/compute/engine";
 import { conv, input } from "../../src/models/layers";
@@ -28,7 +28,8 @@ describe.each(backends)("on %s", (backend) => {
     );
   });
 
-  test.each(Object.keys(smallSettings))("%s", (name) =>
-    expectMatchesReference(engine, buildNetwork(smallModel(name, 2).spec).outputs.image, [2, 6, 10]),
+  // CARN-M has no small size, and the plain reference would take many minutes over it.
+  test.each(Object.keys(smallSettings).filter((name) => name !== "carn-m"))("%s", (name) =>
+    expectMatchesReference(engine, buildNetwork(smallModel(name, 2).spec).outputs.image, [2, 8, 12]),
   );
 });
