@@ -1,4 +1,4 @@
-// `npm test`: every check that needs neither a GPU nor the reference data.
+// `npm test`: the checks that are quick, and need neither a GPU nor the reference data.
 import { machineChromium } from "./chromium.js";
 import { ensureInstalled } from "./install.js";
 import { run } from "./run.js";

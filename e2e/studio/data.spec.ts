@@ -25,7 +25,9 @@ const pairs = (hr: string, lr: string): Contents =>
     ]),
   );
 
-test("DIV2K's four zips make one dataset, in any order and from any screen", async ({ page }) => {
+test("DIV2K's four zips make one dataset, in any order and from any screen", { tag: "@core" }, async ({
+  page,
+}) => {
   await openStudio(page, "train");
   await drop(page, { "DIV2K_train_LR_bicubic_X2.zip": await div2k("train", [1, 2, 3], "LR") });
   await expect(page.getByText("Bring their HR pictures too")).toBeVisible();
@@ -51,7 +53,9 @@ test("DIV2K's four zips make one dataset, in any order and from any screen", asy
   await expect(page.getByText("LPIPS weights for AlexNet ·")).toHaveCount(0);
 });
 
-test("a picked or dropped folder's bad files are named, and names like HTML stay text", async ({ page }) => {
+test("a picked or dropped folder's bad files are named, and names like HTML stay text", {
+  tag: "@core",
+}, async ({ page }) => {
   const markup = "<img src=x onerror=alert(1)>";
   const folder = test.info().outputPath("scans");
   const files = {

@@ -20,10 +20,9 @@ async function importPictures(page: Page) {
   await expect(page.getByRole("region", { name: "Pictures" }).locator("img")).toHaveCount(3);
 }
 
-test("the first screen takes under 300 kB of compressed script, its workers' included", async ({
-  page,
-  context,
-}) => {
+test("the first screen takes under 300 kB of compressed script, its workers' included", {
+  tag: "@core",
+}, async ({ page, context }) => {
   const scripts = new Set<string>();
   context.on("request", (request) => scripts.add(request.url()));
   await page.goto("");

@@ -43,9 +43,9 @@ async function saved(page: Page, name: string) {
   return { width, height, colourAt };
 }
 
-test("a dropped picture goes through several models, with one zoom, a wipe and a CutBlur box", async ({
-  page,
-}) => {
+test("a dropped picture goes through several models, with one zoom, a wipe and a CutBlur box", {
+  tag: "@core",
+}, async ({ page }) => {
   await openWith(page, { first: smallModel("compact-s", 2), second: smallModel("edsr-baseline", 2, "lr") });
   await drop(page, { "broken.png": "not a picture" });
   await expect(page.getByRole("alert")).toContainText("broken.png");

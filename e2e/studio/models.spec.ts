@@ -17,9 +17,9 @@ async function download(page: Page, tool: string) {
   return downloadOf(page, () => button(page, "Download weights").click());
 }
 
-test("imported weights show what was assumed, and can be corrected, renamed, exported and deleted", async ({
-  page,
-}) => {
+test("imported weights show what was assumed, and can be corrected, renamed, exported and deleted", {
+  tag: "@core",
+}, async ({ page }) => {
   const edsr = smallModel("edsr-baseline", 3, "lr");
   await openStudio(page, "models");
   const [chooser] = await Promise.all([

@@ -39,9 +39,9 @@ async function downloadWeights(page) {
   return downloadOf(page, () => button(page, "Download weights").click());
 }
 
-test("trains on WebGPU, survives a reload and a lost device, and the command line scores the download as the page did", async ({
-  page,
-}) => {
+test("trains on WebGPU, survives a reload and a lost device, and the command line scores the download as the page did", {
+  tag: "@core",
+}, async ({ page }) => {
   await startTraining(page, { steps: 2000, augment: { probability: 1 } }, "webgpu");
   await expect(page.getByRole("banner")).toContainText("WebGPU");
   const first = await shownPsnr(page);

@@ -38,9 +38,9 @@ async function unzip(bytes) {
   return Object.fromEntries(await Promise.all(files));
 }
 
-test("on a first visit, a pasted picture is upscaled, compared and saved in each format", async ({
-  page,
-}) => {
+test("on a first visit, a pasted picture is upscaled, compared and saved in each format", {
+  tag: "@core",
+}, async ({ page }) => {
   await openStudio(page, "upscale");
   await expect(page.getByRole("heading", { name: "Upscale your pictures" })).toBeVisible();
   await page.evaluate(

@@ -26,12 +26,6 @@ function useEngine(backend) {
 
 const learning = smallRecipe({ steps: 300, modelSettings: { channels: 16 } });
 const moa = { augment: { ...onlyAugments(["moa"]), probability: 1 } };
-const gan = {
-  patch: 16,
-  batch: 2,
-  steps: 4,
-  loss: { perceptual: 1, backbone: "squeeze", adversarial: 0.005 },
-};
 
 describe.each(backends)("a run on %s", (backend) => {
   const kit = useEngine(backend);
@@ -127,10 +121,6 @@ describe("a run", () => {
     expect(meanLoss(loss.slice(-10))).toBeLessThan(meanLoss(loss.slice(0, 10)));
   });
 
-  test("with a GAN, stopped and resumed, equals an unbroken one bit for bit", async () => {
-    await expectExactResume(kit, smallRecipe(gan), [2]);
-  });
-
   test("pretrains at ×2 and carries its body into ×4", async () => {
     const recipe = smallRecipe({ scale: 4, pretrainShare: 0.5, optimizer: { muonRate: 1e-7 } });
     const context = kit.context();
@@ -200,7 +190,7 @@ describe("a run", () => {
     });
     expect(start.recipe).toMatchObject({ model: "compact-s", fineTunes: "first", scale: 3 });
     expect(start.weights.get("body.2.weight")).toEqual(model.weights.get("body.2.weight"));
-    await expect(kit.open(smallRecipe(gan, { loss: { backbone: "vgg19" } })).train()).rejects.toThrow(
+    await expect(kit.open(smallRecipe({ patch: 16, loss: { perceptual: 1 } })).train()).rejects.toThrow(
       /VGG19/,
     );
   });

@@ -5,7 +5,7 @@ import { augmentAt, enabledAugments } from "../recipe/augment-choice";
 import type { Augment } from "../recipe/augment-schema";
 import type { Recipe } from "../recipe/schema";
 import { RUN_FILE_EXTENSION } from "../storage/run-file";
-import { type Checkpoint, encodeCheckpoint } from "../training/checkpoint";
+import { type Checkpoint, encodeCheckpoint, summarise } from "../training/checkpoint";
 import { previewData } from "../training/data-preview";
 import { type Estimate, estimateRun } from "../training/estimate";
 import type { LivePreview } from "../training/live-preview";
@@ -69,7 +69,14 @@ async function open(request: TrainRequest, onEvent: (event: RunEvent) => void) {
     // An estimate times the device, and so does the tuning of a run's kernels.
     await estimating;
     const context = { engine, data, addOns: store.addOns, maps, save: saveOrKeep, onEvent, previews: true };
-    const run = new Run(amended(await latestCheckpoint(id), request), context);
+    const checkpoint = amended(await latestCheckpoint(id), request);
+    // Stored at once, so that a run that diverges again is lowered from these rates, not from the first.
+    if (request.lowerRates) {
+      await saveOrKeep(checkpoint);
+      onEvent({ kind: "summary", summary: summarise(checkpoint) });
+      onEvent({ kind: "saved", step: checkpoint.step });
+    }
+    const run = new Run(checkpoint, context);
     apply(request, run);
     return { run, release };
   } catch (error) {
