@@ -189,6 +189,7 @@ describe("a run", () => {
       model,
     });
     expect(start.recipe).toMatchObject({ model: "compact-s", fineTunes: "first", scale: 3 });
+    expect(start.recipe.optimizer).toMatchObject({ muonRate: 0.015, adamRate: 0.005 });
     expect(start.weights.get("body.2.weight")).toEqual(model.weights.get("body.2.weight"));
     await expect(kit.open(smallRecipe({ patch: 16, loss: { perceptual: 1 } })).train()).rejects.toThrow(
       /VGG19/,

@@ -34,6 +34,11 @@ export function withRatesTimes(recipe: Recipe, factor: number): Recipe {
   return changeRecipe(recipe, { optimizer: { muonRate: factor * muonRate, adamRate: factor * adamRate } });
 }
 
+/** For fine-tuning at another scale: at its gentle rates, the fresh last layers would take long to catch up. */
+export function withFullRates(recipe: Recipe): Recipe {
+  return { ...recipe, optimizer: { ...recipe.optimizer, ...peakRates({ ...recipe, fineTunes: undefined }) } };
+}
+
 /** The share of the peak rates for the update numbered `step`. */
 export function rateShare({ optimizer, finish }: Recipe, { start, end }: Stage, step: number): number {
   const warming = Math.min(1, (step - start + 1) / Math.max(1, optimizer.warmup));

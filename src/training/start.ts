@@ -13,6 +13,7 @@ import { carryOver, initialWeights } from "../weights/initial";
 import type { Checkpoint } from "./checkpoint";
 import { chooseItems } from "./run-items";
 import type { RunData } from "./run-types";
+import { withFullRates } from "./schedule";
 
 /** A model to fine-tune. Its network replaces the recipe's. */
 export interface StartingModel {
@@ -53,8 +54,9 @@ export function startCheckpoint(asked: Recipe, data: RunData, init?: StartingMod
     ...(init && fineTuning(init)),
   });
   const spec = { ...specOf(recipe), scale: stagesOf(recipe)[0].scale };
+  const rescales = init && init.model.spec.scale !== recipe.scale && recipe.hours === undefined;
   return {
-    recipe,
+    recipe: rescales ? withFullRates(recipe) : recipe,
     spec,
     dataset,
     sameSize,
