@@ -64,16 +64,22 @@ async function longestTask(page: Page): Promise<string> {
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;
 
+async function paceOf(page: Page): Promise<string> {
+  await page.waitForTimeout(PACE_MILLISECONDS);
+  const pace = Number.parseFloat(await page.getByText(/steps\/s/).innerText());
+  return `${pace} steps/s (${(1000 / pace).toFixed(0)} ms a step)`;
+}
+
 async function firstVisit(page: Page): Promise<string[][]> {
   await button(page, "Try the sample").click();
   const firstStep = await sinceClick(page, /Training, step/);
   await longestTask(page);
   const gained = await sinceClick(page, /\+([\d.]+) dB over/, Number(flags.gain));
 
+  const plainPace = await paceOf(page);
   await page.getByText("all seven").click();
   await page.getByText("Outline", { exact: true }).click();
-  await page.waitForTimeout(PACE_MILLISECONDS);
-  const pace = Number.parseFloat(await page.getByText(/steps\/s/).innerText());
+  const pace = await paceOf(page);
 
   const pauses: number[] = [];
   while (pauses.length < PAUSES) {
@@ -85,7 +91,8 @@ async function firstVisit(page: Page): Promise<string[][]> {
   return [
     ["Click to first step", seconds(firstStep)],
     [`Click to +${flags.gain} dB`, seconds(gained)],
-    ["With MoA and every live view", `${pace} steps/s (${(1000 / pace).toFixed(0)} ms a step)`],
+    ["Without augmentation", plainPace],
+    ["With MoA and every live view", pace],
     ["Pause to saved", `${pauses.map(Math.round).join(", ")} ms`],
     ["Longest main-thread task while training", await longestTask(page)],
   ];
