@@ -91,7 +91,9 @@ async function differentiate(
   const body = () => {
     const loaded = weights.load();
     const forward = () => {
-      const feeds = new Map([[input, tf.reshape<tf.Rank>(loaded.get(INPUT) as tf.Tensor, shape) as tf.Tensor4D]]);
+      const feeds = new Map([
+        [input, tf.reshape<tf.Rank>(loaded.get(INPUT) as tf.Tensor, shape) as tf.Tensor4D],
+      ]);
       return tf.reshape(evaluate([output], feeds, loaded)[0], [dy.length]);
     };
     const { value, grads } = tf.engine().gradients(forward, [...loaded.values()], seed.load([dy.length]));
