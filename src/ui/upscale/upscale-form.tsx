@@ -39,9 +39,7 @@ export function UpscaleForm() {
         <Toggle {...toggleOf("adaptive")} isDisabled={!entry || !canSkipTiles(entry)}>
           Adaptive
         </Toggle>
-        <span className="hint">
-          EU-DC models only. Faster: easy tiles, such as sky, skip the deep branch.
-        </span>
+        <span className="hint">EU-DC models only. Easy tiles, such as sky, skip the deep branch.</span>
       </div>
       <div className="field">
         <Segmented
