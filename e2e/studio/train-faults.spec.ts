@@ -13,6 +13,9 @@ import {
   trainPast,
 } from "./training";
 
+/** For 30 s after a check, Chromium's IndexedDB spends the space that it found (`kBucketSpaceCacheTimeLimit`). */
+const QUOTA_CACHE_MS = 31_000;
+
 const heldLocks = (page) =>
   page.evaluate(async () => (await navigator.locks.query()).held.map(({ name }) => name));
 
@@ -63,6 +66,7 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     const devTools = await context.newCDPSession(page);
     const { origin } = new URL(page.url());
     await devTools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    await page.waitForTimeout(QUOTA_CACHE_MS);
     await button(page, "Resume").click();
     await trainPast(page, saved);
     await button(page, "Pause").click();
