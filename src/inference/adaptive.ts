@@ -9,14 +9,16 @@ import { lookUp } from "./part";
 import { Stage, type Workspace } from "./stage";
 import { areaOf, divide, grow, intersect, scaleBox, type Tile } from "./tiles";
 
-/** A tile is hard when the gate expects more than this share of its pixels to be. */
-export const HARD_SHARE_THRESHOLD = 0.02;
+/** A tile is hard when the gate expects more than this share of hard pixels. On Kodak it costs just under 0.05 dB. */
+export const HARD_SHARE_THRESHOLD = 0.03;
 /** The side of the tiles that the gate decides on, in cells. */
-const TILE_SIDE = 32;
-/** The context that the hard branch gets around a tile. The features it reads have seen farther already. */
-const HARD_OVERLAP = 4;
-/** Over how many cells of that context a hard tile fades into an easy neighbour. */
-const FEATHER = 2;
+const TILE_SIDE = 16;
+/** The hard branch's context around a tile, over which it also fades out. Its input has seen farther already. */
+const HARD_OVERLAP = 2;
+/** Hard tiles go to the device this many at a time. */
+const TILES_PER_LAUNCH = { hardware: 64, software: 8 };
+/** In cells, and a whole number of tiles. A block then takes about 130 MB of the host's memory at ×4. */
+const BLOCK_SIDE = 384;
 
 /** Told about every tile once, with its box in the result's pixels. */
 export type OnDecision = (box: Box, hard: boolean) => void;
@@ -53,10 +55,11 @@ export function adaptive(
   const easyShare = easyFlops / (easyFlops + hardBranch.flops / 2);
   // The tiles around a block fade into it, so they are computed with it.
   const ring = TILE_SIDE + HARD_OVERLAP;
+  const together = TILES_PER_LAUNCH[workspace.device.hardware ? "hardware" : "software"];
 
   return {
     margin: easyBranch.margin + ring,
-    blockSide: TILE_SIDE * Math.max(1, Math.floor((easyBranch.blockSide - 2 * ring) / TILE_SIDE)),
+    blockSide: BLOCK_SIDE,
     async run(picture, keep, progress) {
       const bounds = grow(keep, ring, picture.box);
       const results = await easyBranch.run(picture, bounds, progress.portion(easyShare));
@@ -76,9 +79,8 @@ export function adaptive(
       const result = emptyField(lookUp(layouts, image), keep);
       copyField(lookUp(fields, easy), result);
       const weights = new Float32Array(result.values.length / result.channels);
-      await hardBranch.forEachTile(fields, hardTiles, progress.portion(1 - easyShare), (tile, [fused]) =>
-        blend(fused, tile.keep, result, weights),
-      );
+      const take = (tile: Tile, [fused]: Field[]) => blend(fused, tile.keep, result, weights);
+      await hardBranch.forEachTile(fields, hardTiles, progress.portion(1 - easyShare), take, together);
       return [result];
     },
   };
@@ -108,9 +110,9 @@ function windowAround(tile: Box, bounds: Box): Box {
 function blend(fused: Field, tile: Box, result: Field, weights: Float32Array): void {
   const { density, channels } = result;
   const core = scaleBox(tile, density);
-  const { left, top, width, height } = scaleBox(grow(tile, FEATHER, result.box), density);
+  const { left, top, width, height } = scaleBox(grow(tile, HARD_OVERLAP, result.box), density);
   const fade = (at: number, start: number, length: number) =>
-    1 - Math.max(0, start - at, at - (start + length - 1)) / (FEATHER * density + 1);
+    1 - Math.max(0, start - at, at - (start + length - 1)) / (HARD_OVERLAP * density + 1);
   for (let y = top; y < top + height; y++) {
     const rowWeight = fade(y, core.top, core.height);
     let [from, to] = [indexIn(fused, left, y), indexIn(result, left, y)];

@@ -6,9 +6,9 @@ import type { Node } from "../models/layers";
 import { sizeOf } from "../models/parameters";
 import type { Kit } from "./program-cache";
 
-export type Shape = [1, number, number, number];
+export type Shape = [number, number, number, number];
 
-/** A part of a network, at the shape of one window. */
+/** A part of a network, at the shape of one launch's windows. */
 export interface TileGraph {
   outputs: Node[];
   shapeOf(node: Node): Shape;

@@ -185,7 +185,9 @@ async function runBlocks(
     ? await surveyMeans(workspace, whole, read, progress.portion(surveyShare))
     : workspace.means;
   const method = job.method({ ...workspace, means });
-  for (const block of divide(whole, method.blockSide)) {
+  // A picture that is little larger than a block would leave slivers, which are mostly margin.
+  const blocks = areaOf(whole) < 1.5 * method.blockSide ** 2 ? [whole] : divide(whole, method.blockSide);
+  for (const block of blocks) {
     const share = ((1 - surveyShare) * areaOf(block)) / areaOf(whole);
     const results = await method.run(read(grow(block, method.margin, whole)), block, progress.portion(share));
     for (const [index, canvas] of job.canvases.entries()) canvas.draw(results[index], leaving);

@@ -100,30 +100,36 @@ export class Stage {
     for (const [index, node] of this.outputs.entries()) fields.set(node, results[index]);
   }
 
-  /** Hands each tile's results to `take`, while the device works on the next. All windows have one size. */
+  /**
+   * Hands each tile's results to `take`, while the device works on the next. All windows have one size. Small
+   * ones should go `together`, as a batch, since each launch waits for the device.
+   */
   async forEachTile(
     fields: Fields,
     tiles: readonly Tile[],
     progress: Progress,
     take: (tile: Tile, results: Field[]) => void,
+    together = 1,
   ): Promise<void> {
     if (tiles.length === 0) return progress.advance(1);
-    const launch = await this.prepare(fields, tiles[0].window);
-    const start = async ({ window }: Tile) => {
+    const launch = await this.prepare(fields, tiles[0].window, together);
+    const start = async (first: number) => {
       // WASM computes on this thread, so without a pause no message would arrive, not even "cancel".
       if (this.workspace.device.backend === "wasm") await new Promise((resolve) => setTimeout(resolve));
       progress.throwIfCancelled();
-      return launch(window);
+      return launch(tiles.slice(first, first + together).map(({ window }) => window));
     };
-    let next = start(tiles[0]);
-    for (const [index, tile] of tiles.entries()) {
+    let next = start(0);
+    for (let first = 0; first < tiles.length; first += together) {
       const current = next;
-      if (index + 1 < tiles.length) next = start(tiles[index + 1]);
-      // Handles a failure of the next tile at once, so that it is not reported as unhandled meanwhile.
+      if (first + together < tiles.length) next = start(first + together);
+      // Handles a failure of the next launch at once, so that it is not reported as unhandled meanwhile.
       const settled = Promise.allSettled([next]);
       try {
-        take(tile, await current);
-        progress.advance(1 / tiles.length);
+        for (const [index, results] of (await current).entries()) {
+          take(tiles[first + index], results);
+          progress.advance(1 / tiles.length);
+        }
       } catch (error) {
         await settled;
         throw error;
@@ -131,8 +137,12 @@ export class Stage {
     }
   }
 
-  /** Finds or compiles the programs for windows of `size`, and gives the function that starts one. */
-  private async prepare(fields: Fields, size: Size): Promise<(window: Box) => Promise<Field[]>> {
+  /** Finds or compiles the programs for `count` windows of `size`, and gives the function that starts them. */
+  private async prepare(
+    fields: Fields,
+    size: Size,
+    count: number,
+  ): Promise<(windows: Box[]) => Promise<Field[][]>> {
     const { cache, idOf, weights, means } = this.workspace;
     const bounds = this.boundsOf(fields);
     const hangsOver = size.width > bounds.width || size.height > bounds.height;
@@ -142,9 +152,9 @@ export class Stage {
     const givenMeans = [...feeds].flatMap(([node, feed]) => (means.has(node) ? feed : []));
     const pooled = pooledNodes(outputs, masked ? [...givenMeans, masked.areaRatio] : givenMeans);
     const shapeOf = (node: Node): Shape => {
-      if (node === masked?.areaRatio || pooled.get(node)) return [1, 1, 1, node.channels];
+      if (node === masked?.areaRatio || pooled.get(node)) return [count, 1, 1, node.channels];
       const density = layouts.get(node)?.density ?? 1;
-      return [1, size.height * density, size.width * density, node.channels];
+      return [count, size.height * density, size.width * density, node.channels];
     };
     const fed = [...feeds.values(), ...(masked ? [masked.mask, masked.areaRatio] : [])];
 
@@ -155,17 +165,24 @@ export class Stage {
       return this.routine.compile(kit, { outputs, shapeOf, feeds: load, weights: () => weights.load() });
     };
     const nodes = [[...feeds.keys()].map(idOf), this.outputs.map(idOf)];
-    const key = JSON.stringify([this.routine.name, nodes, size.width, size.height, hangsOver]);
-    const { arrays, programs } = await cache.get(key, areaOf(size) * this.bytesPerCell, build);
+    const key = JSON.stringify([this.routine.name, nodes, count, size.width, size.height, hangsOver]);
+    const { arrays, programs } = await cache.get(key, count * areaOf(size) * this.bytesPerCell, build);
 
-    return async (window) => {
-      const inputs = [...feeds.keys()].map(
-        (node) => means.get(node) ?? cropField(lookUp(fields, node), window).values,
+    return async (windows) => {
+      for (const [place, window] of windows.entries()) {
+        const inputs = [...feeds.keys()].map(
+          (node) => means.get(node) ?? cropField(lookUp(fields, node), window).values,
+        );
+        if (masked) inputs.push(...maskValues(window, intersect(window, bounds)));
+        for (const [index, values] of inputs.entries()) arrays[index].write(values, place * values.length);
+      }
+      const results = await this.routine.launch({ arrays: arrays.slice(fed.length), programs }, windows[0]);
+      return windows.map((box, place) =>
+        results.map((batch, index) => {
+          const length = batch.length / count;
+          return { ...this.layouts[index], box, values: batch.subarray(place * length, (place + 1) * length) };
+        }),
       );
-      if (masked) inputs.push(...maskValues(window, intersect(window, bounds)));
-      for (const [index, values] of inputs.entries()) arrays[index].write(values);
-      const results = await this.routine.launch({ arrays: arrays.slice(fed.length), programs }, window);
-      return results.map((values, index) => ({ ...this.layouts[index], box: window, values }));
     };
   }
 }
