@@ -75,7 +75,7 @@ test("a queue of studies survives a reload, and the table tells noise from a rea
   await page.reload();
   await button(page, "Resume").click();
   expect(await step()).toBeGreaterThanOrEqual(reached);
-  await button(page, "Delete").click();
+  await page.getByRole("button", { name: /^Delete / }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(link(page, "Endless")).toBeHidden();
 
@@ -106,7 +106,8 @@ test("a table scores models on a test set under a chosen protocol and input", as
   await goTo(page, "Compare");
   await link(page, "Table of models").click();
   await page.getByRole("button", { name: /^Remove (Photo|A missing)/ }).click();
-  await page.getByRole("combobox", { name: "Models" }).selectOption({ label: "tiny · Compact S ×2" });
+  await button(page, "Add a model…").click();
+  await page.getByRole("menuitem", { name: "tiny · Compact S ×2" }).click();
   await page.getByLabel("Protocol").selectOption("cutblur");
   await page.getByLabel("Input").selectOption("hr");
   await button(page, "Score").click();

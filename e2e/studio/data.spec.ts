@@ -92,7 +92,7 @@ test("a picked or dropped folder's bad files are named, and names like HTML stay
   await expect(title(page)).toHaveText(markup);
   await expect(page.locator("img[src=x]")).toHaveCount(0);
 
-  await button(page, "Delete").click();
+  await page.getByRole("button", { name: /^Delete / }).click();
   await expect(page.getByText("No run or study uses it.")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();

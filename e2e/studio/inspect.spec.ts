@@ -23,11 +23,8 @@ async function openWith(page: Page, models: Record<string, ReturnType<typeof sma
   await expectAccessible(page);
   await page.getByRole("button", { name: /^Remove (Photo|A missing)/ }).click();
   for (const name of Object.keys(models)) {
-    const option = page.getByRole("option", { name: new RegExp(`^${name} `) });
-    await page
-      .getByLabel("Models", { exact: true })
-      .last()
-      .selectOption(await option.getAttribute("value"));
+    await button(page, "Add a model…").click();
+    await page.getByRole("menuitem", { name: new RegExp(`^${name} `) }).click();
   }
 }
 

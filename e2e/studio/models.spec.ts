@@ -48,7 +48,7 @@ test("imported weights show what was assumed, and can be corrected, renamed, exp
   expect(weights).toEqual(edsr.weights);
   expect((await download(page, "UpscalerJS")).name).toBe("b-Scans-b-v2.tfjs.zip");
 
-  await button(page, "Delete").click();
+  await page.getByRole("button", { name: /^Delete / }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(stored(page)).toHaveCount(0);
 });

@@ -24,7 +24,7 @@ test("one click trains on the sample; the run outlasts a tour of the screens, wh
   }
 
   await goTo(page, "Data");
-  await button(page, "Delete").click();
+  await page.getByRole("button", { name: /^Delete / }).click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/\(run\)$/]);
 });
 

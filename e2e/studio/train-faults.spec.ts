@@ -62,6 +62,14 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     saved = await pause(page);
   });
 
+  await test.step("a switch made while it is paused outlasts a reload", async () => {
+    await switchOn(page, "Mixup");
+    await page.getByText("Recipe and command").click();
+    await expect(page.getByText(/"mixup":\{"enabled":true/)).toBeVisible();
+    await page.reload();
+    await expect(page.getByRole("switch", { name: "Mixup", exact: true })).toBeChecked();
+  });
+
   await test.step("full storage keeps the earlier checkpoint, and offers the unsaved work", async () => {
     const devTools = await context.newCDPSession(page);
     const { origin } = new URL(page.url());
@@ -75,7 +83,10 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     const run = await downloadOf(page, () => button(page, "Download the unsaved run").click());
     const { step, recipe } = decodeCheckpoint(run.bytes);
     expect(step).toBeGreaterThan(saved);
-    expect(recipe.changes).toMatchObject([{ augment: { methods: { blend: { enabled: true } } } }]);
+    expect(recipe.changes).toMatchObject([
+      { augment: { methods: { blend: { enabled: true } } } },
+      { augment: { methods: { mixup: { enabled: true } } } },
+    ]);
     const weights = await downloadOf(page, () => button(page, "Download the unsaved weights").click());
     expect((await importModel(weights.bytes, weights.name)).training.step).toBe(step);
     await second.reload();
@@ -101,4 +112,31 @@ test("a run that diverges offers a lower rate, and one that is given hours ends 
   await page.getByRole("button", { name: /start/i }).click();
   expect(await stepAfter(page, "Finished at")).toBeGreaterThan(0);
   await expect(page.getByText("Final score, on whole pictures")).toBeVisible();
+});
+
+test("a hidden tab keeps training", async ({ page, context }) => {
+  await startTraining(page);
+  await trainPast(page, 0);
+  const devTools = await context.newCDPSession(page);
+  const { windowId } = await devTools.send("Browser.getWindowForTarget");
+  await devTools.send("Browser.setWindowBounds", { windowId, bounds: { windowState: "minimized" } });
+  await devTools.send("Emulation.setFocusEmulationEnabled", { enabled: false });
+  await expect.poll(() => page.evaluate(() => document.visibilityState), { timeout: 5000 }).toBe("hidden");
+  await trainPast(page, (await stepAfter(page, "Training,")) + 500);
+});
+
+test.describe("over plain HTTP, which has no Web Locks", () => {
+  test.use({ hostname: "studio.test" });
+
+  test("a run still has one writer, until its tab closes", async ({ page, context }) => {
+    await startTraining(page);
+    await trainPast(page, 0);
+    const second = await context.newPage();
+    await second.goto(page.url());
+    await button(second, "Resume").click();
+    await expect(second.getByText("in use in another tab")).toBeVisible();
+    await page.close();
+    await button(second, "Resume").click();
+    await trainPast(second, 0);
+  });
 });

@@ -1,28 +1,29 @@
 // The pictures that a run or a study trains and validates on.
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { AmbiguousLayoutError } from "../datasets/pairing";
+import type { Recipe } from "../recipe/schema";
+import { chooseItems } from "../training/run-items";
 import type { RunData } from "../training/run-types";
 import type { DataFlags } from "./flags";
 import { openData } from "./open-data";
-import { sayProblems } from "./progress";
+import { say, sayProblems } from "./progress";
 
 export async function openRunData({ data, val, layout }: DataFlags, scale?: number): Promise<RunData> {
   if (!data) throw new Error("There is nothing to train on. Give a folder or zip of pictures as --data.");
   const train = await openData(data, { scale, layout });
   if (!val) return { train, validation: val === false ? "none" : undefined };
 
-  const within = (path: string, folder: string) => `${resolve(path)}${sep}`.startsWith(resolve(folder) + sep);
-  const leaks = val.filter((path) => train.dataset.heldOut && data.some((folder) => within(path, folder)));
-  const reason = "It is part of --data, so it is trained on and its scores will be too high.";
-  sayProblems(
-    "Check",
-    leaks.map((file) => ({ file, reason })),
-  );
   const validation = await openData(val, { scale }).catch((error) => {
     if (layout === undefined || !(error instanceof AmbiguousLayoutError)) throw error;
     return openData(val, { scale, layout });
   });
   return { train, validation };
+}
+
+export function sayWhatIsLeftOut(recipe: Recipe, data: RunData): void {
+  const { skipped, warning } = chooseItems(recipe, data);
+  sayProblems("Skipped", skipped);
+  if (warning) say(warning);
 }
 
 /** The same flags, good from any working directory. */

@@ -7,6 +7,7 @@ import { buildNetwork } from "../models/registry";
 import type { ModelSpec } from "../models/spec";
 import { describeAugment } from "../recipe/augment-choice";
 import { lastStepOf } from "../recipe/stages";
+import { baselineOf } from "../recipe/titles";
 import type { RunWriter } from "../storage/runs";
 import { type Checkpoint, isFinished } from "../training/checkpoint";
 import { Run } from "../training/run";
@@ -72,7 +73,7 @@ function reportRun(
   const rows = [["Step", `${step} of ${lastStepOf(recipe)}, in ${clock(seconds)}`]];
   if (final) {
     const gain = final.last.psnr - final.baseline.psnr;
-    const over = `${gain < 0 ? "" : "+"}${gain.toFixed(2)} dB over ${recipe.scale > 1 ? "bicubic" : "the input"}`;
+    const over = `${gain < 0 ? "" : "+"}${gain.toFixed(2)} dB ${gain < 0 ? "against" : "over"} ${baselineOf(recipe).toLowerCase()}`;
     rows.push(["PSNR", `${final.last.psnr.toFixed(2)} dB, ${over} (${final.protocol})`]);
     rows.push(["SSIM", final.last.ssim.toFixed(4)]);
   }

@@ -29,6 +29,8 @@ export interface Item extends Size {
   hr: string;
   /** The LR files by scale. One may be as large as the HR picture, as in RealSR; scale 1 is any such pair. */
   lr: Record<number, LrFile>;
+  /** Equal for copies of one HR picture, in any dataset. A blank picture has none. */
+  fingerprint?: number;
 }
 
 export interface Problem {

@@ -49,7 +49,10 @@ export function findLeaks(seen: SeenItem[]): Problem[] {
   }
   return Array.from(leaks, ([validation, train]) => ({
     file: validation.hr,
-    reason: `This validation picture looks like ${train.hr}, which is trained on, so scores will be too high. Remove one.`,
+    reason:
+      validation.fingerprint === train.fingerprint
+        ? `This validation picture is the same as ${train.hr}, which is therefore not trained on.`
+        : `This validation picture looks like ${train.hr}, which is trained on, so scores will be too high. Remove one.`,
   }));
 }
 

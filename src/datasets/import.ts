@@ -175,10 +175,10 @@ function makeItems(checked: Checked[], { problems, warnings }: Notes, wantedScal
       return [];
     }
     const { path } = hr.file;
-    const { width, height, signature, blank } = facts;
+    const { width, height, signature, fingerprint, blank } = facts;
     const name = byStem.get(hr.stem)?.length === 1 ? stemOf(path) : path;
     return {
-      item: { name, split: namedSplit(hr), hr: path, lr, width, height },
+      item: { name, split: namedSplit(hr), hr: path, lr, width, height, ...(!blank && { fingerprint }) },
       scene: sceneOf(hr),
       signature,
       blank,

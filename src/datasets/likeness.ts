@@ -14,6 +14,10 @@ export type Signature = Uint8Array;
 export const signatureOf = (picture: Picture): Signature =>
   Uint8Array.from(luma(shrink(picture, { width: SIDE, height: SIDE })).values, Math.round);
 
+/** The FNV-1a hash of an 8-bit picture. */
+export const fingerprintOf = ({ rgb }: Picture): number =>
+  (rgb as Uint8Array).reduce((hash, value) => Math.imul(hash ^ value, 0x01000193), 0x811c9dc5);
+
 /** A 16-bit file often holds a camera's 12 or 14 bits, which look black until they fill the range. */
 export function brightened(picture: Picture): Picture {
   if (whiteOf(picture.rgb) === 255) return picture;

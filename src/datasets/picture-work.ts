@@ -9,7 +9,7 @@ import { resizeBicubic } from "../image/resize";
 import { Draws } from "../recipe/random";
 import type { Degradation } from "../recipe/schema";
 import { degrade, methodOf } from "./degrade";
-import { brightened, isBlank, type Signature, shrink, signatureOf } from "./likeness";
+import { brightened, fingerprintOf, isBlank, type Signature, shrink, signatureOf } from "./likeness";
 import { doubtAbout, ratioOf } from "./pair-check";
 
 const THUMBNAIL_SIDE = 160;
@@ -22,6 +22,7 @@ export interface Fault {
 
 export interface HrFacts extends Size {
   signature: Signature;
+  fingerprint: number;
   blank: boolean;
   /** A JPEG. */
   thumbnail?: Uint8Array;
@@ -67,6 +68,7 @@ async function check(hr: Uint8Array, lrs: Uint8Array[], withThumbnail: boolean):
     width,
     height,
     signature: signatureOf(small),
+    fingerprint: fingerprintOf(small),
     blank: isBlank(picture),
     thumbnail: withThumbnail ? await encodePicture(small, "jpeg", 80) : undefined,
     lrs: await Promise.all(lrs.map((lr) => checkLr(picture, lr))),

@@ -6,7 +6,7 @@ import {
   methodsSchema,
   moaNames,
 } from "./augment-schema";
-import { RecipeError } from "./parse";
+import { parseRecipe, RecipeError } from "./parse";
 import type { Recipe, RecipeInput } from "./schema";
 
 export type AugmentName = keyof Augment["methods"] | keyof Augment["controls"];
@@ -57,6 +57,12 @@ export function augmentTimeline(recipe: Recipe): Recipe["changes"] {
 
 export const augmentAt = (recipe: Recipe, step: number): Augment | undefined =>
   augmentTimeline(recipe).findLast((change) => change.step <= step)?.augment;
+
+/** The recipe with `augment` in force from `step` on. */
+export function withAugmentFrom(recipe: Recipe, step: number, augment: Augment): Recipe {
+  const earlier = recipe.changes.filter((change) => change.step < step);
+  return parseRecipe({ ...recipe, changes: [...earlier, { step, augment }] });
+}
 
 /** Marks for the curves: the timeline, without a start that turns nothing on. */
 export const augmentMarks = (recipe: Recipe): { step: number; label: string }[] =>

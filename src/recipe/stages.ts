@@ -41,3 +41,6 @@ export function stagesOf(recipe: Recipe): Stage[] {
 
 export const lastStepOf = (recipe: Recipe): number =>
   Math.min(recipe.steps, recipe.finish?.to ?? recipe.steps);
+
+/** What EU-DC does between its two stages of training. */
+export const MAPPING_TITLE = "Stage 2: uncertainty maps";

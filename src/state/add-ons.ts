@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import type { AddOnId } from "../metrics/add-ons";
 import type { ListedAddOn } from "../worker/add-ons-api";
-import type { Activity } from "../worker/task";
+import { type Cancellable, showingProgress } from "./long-work";
 import { notify, showFailure } from "./toasts";
 import { connect } from "./worker-client";
 
@@ -11,7 +11,7 @@ const worker = connect("addOns", "library");
 interface AddOnState {
   /** Unset until the store has answered. */
   addOns?: ListedAddOn[];
-  fetching?: Activity & { cancel(): void };
+  fetching?: Cancellable;
 }
 
 const useAddOnState = create<AddOnState>(() => ({}));
@@ -31,20 +31,17 @@ export function useMissingAddOns(needed: readonly AddOnId[]): ListedAddOn[] | un
   return needed.length === 0 ? [] : addOns?.filter(({ id, kept }) => !kept && needed.includes(id));
 }
 
-export async function fetchAddOns(addOns: ListedAddOn[]): Promise<void> {
-  const controller = new AbortController();
-  const onEvent = (progress: Activity) =>
-    useAddOnState.setState({ fetching: { ...progress, cancel: () => controller.abort() } });
-  try {
-    for (const { id, title } of addOns) {
-      onEvent({ activity: `Fetching ${title}`, done: 0, total: 0 });
-      await worker.download({ id }, { signal: controller.signal, onEvent });
-      await refresh();
-    }
-  } finally {
-    useAddOnState.setState({ fetching: undefined });
-  }
-}
+export const fetchAddOns = (addOns: ListedAddOn[]): Promise<void> =>
+  showingProgress(
+    "Fetching",
+    (fetching) => useAddOnState.setState({ fetching }),
+    async (options) => {
+      for (const { id } of addOns) {
+        await worker.download({ id }, options);
+        await refresh();
+      }
+    },
+  );
 
 /** Keeps the file if it is an add-on, and says whether it was. */
 export async function keepAddOn(file: File): Promise<boolean> {

@@ -1,9 +1,10 @@
 // From dropped files to a dataset. Drops wait their turn, and one that needs the user's word waits for that.
 
 import { create } from "zustand";
+import { freeName } from "../recipe/titles";
 import type { ImportRequest, LayoutQuestion } from "../worker/datasets-api";
 import type { PickedFile } from "../worker/task";
-import { freeName, nameDrop } from "./dataset-names";
+import { nameDrop } from "./dataset-names";
 import { type ListedDataset, refreshDatasets, runImport } from "./datasets";
 import { navigate, useRoute } from "./route";
 import { isCancellation, messageOf, notify, showFailure } from "./toasts";

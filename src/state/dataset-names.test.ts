@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { freeName, nameDrop } from "./dataset-names";
+import { freeName } from "../recipe/titles";
+import { nameDrop } from "./dataset-names";
 
 test.each([
   [["DIV2K_train_HR.zip"], { name: "DIV2K", partOf: "DIV2K" }],

@@ -19,11 +19,3 @@ export function nameDrop(paths: string[]): DropName {
     return { name: sets[0] || tops.join(" + "), partOf: sets[0] };
   return { name: tops.length > 2 ? `${tops[0]} and ${tops.length - 1} more` : tops.join(" + ") };
 }
-
-/** "Photos", or "Photos 2" if that is taken. */
-export function freeName(name: string, taken: { name: string }[]): string {
-  const names = new Set(taken.map((thing) => thing.name));
-  let free = name;
-  for (let number = 2; names.has(free); number++) free = `${name} ${number}`;
-  return free;
-}

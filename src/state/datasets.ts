@@ -1,7 +1,6 @@
 import { create } from "zustand";
 import type { ImportRequest, LayoutQuestion, ListedDataset } from "../worker/datasets-api";
-import type { Activity } from "../worker/task";
-import { stayAwake } from "./long-work";
+import { type Cancellable, showingProgress } from "./long-work";
 import { askToPersist } from "./storage-use";
 import { showFailure } from "./toasts";
 import { useRefresh } from "./use-refresh";
@@ -16,7 +15,7 @@ const SAMPLE_NAME = "Sample";
 interface DatasetsState {
   /** The newest first. Unset until the store has answered. */
   datasets?: ListedDataset[];
-  importing?: Activity & { cancel(): void };
+  importing?: Cancellable;
 }
 
 export const useDatasets = create<DatasetsState>(() => ({}));
@@ -34,22 +33,17 @@ export function useDatasetList(): ListedDataset[] | undefined {
 }
 
 /** Imports with progress in `useDatasets`. A cancelled import rejects, and leaves nothing behind. */
-export async function runImport(request: ImportRequest): Promise<ListedDataset | LayoutQuestion> {
-  const controller = new AbortController();
-  const onEvent = (progress: Activity) =>
-    useDatasets.setState({ importing: { ...progress, cancel: () => controller.abort() } });
-  onEvent({ activity: "Reading files", done: 0, total: 0 });
-  try {
-    const outcome = await stayAwake(() =>
-      datasetsWorker.importFiles(request, { signal: controller.signal, onEvent }),
-    );
-    await refreshDatasets();
-    askToPersist().catch(showFailure);
-    return outcome;
-  } finally {
-    useDatasets.setState({ importing: undefined });
-  }
-}
+export const runImport = (request: ImportRequest): Promise<ListedDataset | LayoutQuestion> =>
+  showingProgress(
+    "Reading files",
+    (importing) => useDatasets.setState({ importing }),
+    async (options) => {
+      const outcome = await datasetsWorker.importFiles(request, options);
+      await refreshDatasets();
+      askToPersist().catch(showFailure);
+      return outcome;
+    },
+  );
 
 /** The bundled sample as a dataset, imported on first use. */
 export async function importSample(): Promise<ListedDataset> {

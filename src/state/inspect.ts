@@ -1,10 +1,13 @@
-import { create } from "zustand";
 import type { Box, Picture } from "../image/picture";
+import type { DataIds } from "../storage/runs";
 import type { Source, SubjectRequest } from "../worker/inspect-subject";
 import type { ModelKey } from "../worker/model-source";
-import { datasetsWorker } from "./datasets";
+import type { PickedFile } from "../worker/task";
+import { datasetsWorker, refreshDatasets } from "./datasets";
+import { createForTheTab } from "./for-the-tab";
 import { navigate } from "./route";
 import { saveFile } from "./save-file";
+import { notify } from "./toasts";
 import { connect } from "./worker-client";
 
 export const inspectWorker = connect("inspect", "compute");
@@ -24,7 +27,7 @@ export interface InspectSettings extends Partial<SubjectRequest> {
   passes: number;
 }
 
-export const useInspect = create<InspectSettings>(() => ({
+const firstSettings: InspectSettings = {
   degradation: {},
   mode: "models",
   models: ["bundled/x4"],
@@ -33,14 +36,21 @@ export const useInspect = create<InspectSettings>(() => ({
   // About the gain of CutBlur's own demo, which is 10.
   errorMax: 25,
   passes: 20,
-}));
+};
+
+export const useInspect = createForTheTab("inspect", firstSettings, {
+  // A page cannot reopen a user's file by itself.
+  partialize: ({ source, ...settings }) => (source && "path" in source ? { ...settings, source } : settings),
+});
 
 export const changeInspect = (changes: Partial<InspectSettings>): void => useInspect.setState(changes);
 
 export const chooseSource = (source: Source): void => changeInspect({ source, box: undefined });
 
-export const chooseFile = (file: File): void =>
+export function openPicture([{ file }, ...others]: PickedFile[]): void {
   chooseSource({ file, opened: performance.now(), isTruth: true });
+  if (others.length > 0) notify(`Showing ${file.name}. To step through many pictures, drop their folder.`);
+}
 
 /** Opens a picture that the models did not train on, where the dataset has one. */
 export async function chooseDataset(datasetId: string): Promise<void> {
@@ -49,8 +59,12 @@ export async function chooseDataset(datasetId: string): Promise<void> {
   chooseSource({ datasetId, path: hr });
 }
 
-export function inspectModels(models: ModelKey[]): void {
-  changeInspect({ models, mapped: undefined });
+/** Shows the models on a picture of the data that they were validated on, if that is still stored. */
+export async function inspectModels(models: ModelKey[], { datasetId, validationId }: DataIds): Promise<void> {
+  const ids = (await refreshDatasets()).map(({ id }) => id);
+  const shown = [validationId, datasetId].find((id) => id && ids.includes(id));
+  if (shown) await chooseDataset(shown);
+  changeInspect({ models, mapped: undefined, degradation: {} });
   navigate("inspect");
 }
 

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { Activity } from "../worker/task";
 
 /** What the tab's title says of the work in hand, such as "42% · +1.20 dB". */
 export const useLongWork = create<{ status?: string }>(() => ({}));
@@ -27,5 +28,23 @@ export async function stayAwake<Result>(work: () => Promise<Result>): Promise<Re
   } finally {
     ended.abort();
     useLongWork.setState({ status: undefined });
+  }
+}
+
+export type Cancellable = Activity & { cancel(): void };
+
+/** Has `show` keep up with work that the user may cancel: first `activity`, then its reports, then nothing. */
+export async function showingProgress<Result>(
+  activity: string,
+  show: (progress?: Cancellable) => void,
+  work: (options: { signal: AbortSignal; onEvent(progress: Activity): void }) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController();
+  const onEvent = (progress: Activity) => show({ ...progress, cancel: () => controller.abort() });
+  onEvent({ activity, done: 0, total: 0 });
+  try {
+    return await stayAwake(() => work({ signal: controller.signal, onEvent }));
+  } finally {
+    show(undefined);
   }
 }

@@ -1,13 +1,13 @@
-import { create } from "zustand";
 import type { Cell, TableRequest } from "../worker/model-table-api";
 import type { Activity } from "../worker/task";
-import { stayAwake } from "./long-work";
+import { createForTheTab } from "./for-the-tab";
+import { type Cancellable, showingProgress } from "./long-work";
 import { saveFile } from "./save-file";
 import { connect } from "./worker-client";
 
 export const tableWorker = connect("modelTable", "compute");
 
-export const useTableForm = create<TableRequest>(() => ({
+export const useTableForm = createForTheTab<TableRequest>("table-form", {
   models: ["bundled/x4"],
   datasetIds: [],
   degradation: {},
@@ -15,7 +15,7 @@ export const useTableForm = create<TableRequest>(() => ({
   protocol: "usual",
   metrics: ["psnr", "ssim"],
   lpipsNet: "alex",
-}));
+});
 
 export interface ModelTable {
   /** What the cells answer, however the form has changed since. */
@@ -23,25 +23,28 @@ export interface ModelTable {
   cells: Cell[];
 }
 
-export const useModelTable = create<{ table?: ModelTable; scoring?: Activity & { cancel(): void } }>(
-  () => ({}),
+export const useModelTable = createForTheTab<{ table?: ModelTable; scoring?: Cancellable }>(
+  "table",
+  {},
+  {
+    partialize: ({ table }) => ({ table }),
+  },
 );
 
-export async function scoreTable(request: TableRequest): Promise<void> {
-  const controller = new AbortController();
+export function scoreTable(request: TableRequest): Promise<void> {
   const cells: Cell[] = [];
-  const onEvent = (event: Activity | Cell) => {
-    if ("activity" in event)
-      return useModelTable.setState({ scoring: { ...event, cancel: () => controller.abort() } });
-    cells.push(event);
-    useModelTable.setState({ table: { request, cells: [...cells] } });
-  };
-  onEvent({ activity: "Loading the models", done: 0, total: 0 });
-  try {
-    await stayAwake(() => tableWorker.score(request, { signal: controller.signal, onEvent }));
-  } finally {
-    useModelTable.setState({ scoring: undefined });
-  }
+  return showingProgress(
+    "Loading the models",
+    (scoring) => useModelTable.setState({ scoring }),
+    ({ signal, onEvent: report }) => {
+      const onEvent = (event: Activity | Cell) => {
+        if ("activity" in event) return report(event);
+        cells.push(event);
+        useModelTable.setState({ table: { request, cells: [...cells] } });
+      };
+      return tableWorker.score(request, { signal, onEvent });
+    },
+  );
 }
 
 export async function exportModelTable({ request, cells }: ModelTable, format: "csv" | "md"): Promise<void> {

@@ -1,8 +1,11 @@
 import { create } from "zustand";
 import type { RunSummary } from "../training/checkpoint";
 import type { ListedRun } from "../worker/runs-api";
+import type { PickedFile } from "../worker/task";
+import { refreshModels } from "./models";
 import { navigate, useRoute } from "./route";
 import { saveFile } from "./save-file";
+import { notify } from "./toasts";
 import { useRefresh } from "./use-refresh";
 import { connect } from "./worker-client";
 
@@ -37,10 +40,13 @@ export async function exportRun(id: string): Promise<void> {
   saveFile(file.name, file);
 }
 
-export async function importRun(file: File): Promise<void> {
-  const id = await runsWorker.unpack({ file });
-  await refreshRuns();
-  navigate("train", id);
+export async function importRuns(files: PickedFile[]): Promise<void> {
+  for (const { file } of files) {
+    notify(`Reading ${file.name}…`);
+    const id = await runsWorker.unpack({ file });
+    await refreshRuns();
+    navigate("train", id);
+  }
 }
 
 export async function renameRun(id: string, name: string): Promise<void> {
@@ -51,5 +57,5 @@ export async function renameRun(id: string, name: string): Promise<void> {
 export async function deleteRun(id: string): Promise<void> {
   await runsWorker.remove({ id });
   if (useRoute.getState().detail === id) navigate("train");
-  await refreshRuns();
+  await Promise.all([refreshRuns(), refreshModels()]);
 }

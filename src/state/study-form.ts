@@ -1,11 +1,9 @@
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
 import { onlyAugments } from "../recipe/augment-choice";
-import { parseJsonFile } from "../recipe/parse";
 import type { RecipeInput } from "../recipe/schema";
 import { changeStudy, parseStudy, STUDY_VERSION, type Study } from "../recipe/study";
 import { presetStudy } from "../recipe/study-presets";
 import type { DataIds } from "../storage/runs";
+import { createForTheTab } from "./for-the-tab";
 import { navigate } from "./route";
 import { messageOf } from "./toasts";
 
@@ -31,12 +29,10 @@ const cutBlurOrNot = parseStudy({
 });
 
 /** The next study. It outlasts a reload. */
-export const useStudyForm = create<StudyForm>()(
-  persist((): StudyForm => ({ small: true, overrides: {}, own: cutBlurOrNot, seeds: cutBlurOrNot.seeds }), {
-    name: "sr-studio-study-form",
-    version: STUDY_VERSION,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
+export const useStudyForm = createForTheTab<StudyForm>(
+  "study-form",
+  { small: true, overrides: {}, own: cutBlurOrNot, seeds: cutBlurOrNot.seeds },
+  { version: STUDY_VERSION },
 );
 
 export function editOwnStudy(changes: Partial<Study>): void {
@@ -62,8 +58,4 @@ export function studyOf(form: StudyForm): { study?: Study; conflict?: string } {
 export function fillStudyForm(study: Study, data?: DataIds): void {
   useStudyForm.setState({ ...data, experiment: undefined, own: study, seeds: study.seeds });
   navigate("compare", "new");
-}
-
-export async function readStudyFile(file: File): Promise<void> {
-  fillStudyForm(parseStudy(parseJsonFile(new Uint8Array(await file.arrayBuffer()), file.name)));
 }

@@ -1,10 +1,9 @@
 // The studies that this tab works through, one run at a time.
 
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
 import type { Curves } from "../training/checkpoint";
 import type { ListedStudy, StudyEvent, StudyPlan } from "../worker/studies-api";
 import type { Activity } from "../worker/task";
+import { createForTheTab } from "./for-the-tab";
 import { showInTabTitle, stayAwake } from "./long-work";
 import { throughCrashes } from "./recovery";
 import { navigate } from "./route";
@@ -35,12 +34,10 @@ interface StudiesState {
   faults: Record<string, string | undefined>;
 }
 
-export const useStudies = create<StudiesState>()(
-  persist((): StudiesState => ({ queue: [], faults: {} }), {
-    name: "sr-studio-study-queue",
-    storage: createJSONStorage(() => sessionStorage),
-    partialize: ({ queue }) => ({ queue }),
-  }),
+export const useStudies = createForTheTab<StudiesState>(
+  "study-queue",
+  { queue: [], faults: {} },
+  { partialize: ({ queue }) => ({ queue }) },
 );
 
 let session: { id: string; pause: AbortController; ended: Promise<void> } | undefined;

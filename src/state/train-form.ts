@@ -1,9 +1,8 @@
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
-import { parseJsonFile, parseRecipe } from "../recipe/parse";
+import { parseRecipe } from "../recipe/parse";
 import { type PresetName, presetRecipe, presets } from "../recipe/presets";
 import { RECIPE_VERSION, type Recipe, type Task } from "../recipe/schema";
 import type { ModelEntry, ModelKey } from "../worker/model-source";
+import { createForTheTab } from "./for-the-tab";
 import { messageOf } from "./toasts";
 
 export interface TrainForm {
@@ -19,12 +18,10 @@ export interface TrainForm {
 }
 
 /** The settings of the next run. They outlast a reload. */
-export const useTrainForm = create<TrainForm>()(
-  persist((): TrainForm => ({ preset: "quick", recipe: presetRecipe("quick") }), {
-    name: "sr-studio-train-form",
-    version: RECIPE_VERSION,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
+export const useTrainForm = createForTheTab<TrainForm>(
+  "train-form",
+  { preset: "quick", recipe: presetRecipe("quick") },
+  { version: RECIPE_VERSION },
 );
 
 export function editRecipe(changes: Partial<Recipe>): void {
@@ -42,9 +39,11 @@ export function conflictIn(recipe: Recipe): string | undefined {
 /** An everyday preset sets how hard to train, so it keeps what the user wants trained. */
 export function choosePreset(preset: PresetName): void {
   const { recipe, modelKey } = useTrainForm.getState();
-  const { task, scale, sigma, quality, augment, model, modelSettings, fineTunes } = recipe;
+  const { task, scale, degradation, sigma, quality, augment, model, modelSettings, fineTunes } = recipe;
   useTrainForm.setState({ preset, recipe: presetRecipe(preset) });
-  if (presets[preset].group === "Everyday") editRecipe({ task, scale, sigma, quality, augment });
+  if (presets[preset].group === "Everyday") {
+    editRecipe({ task, scale, sigma, quality, augment, ...(degradation !== "bicubic" && { degradation }) });
+  }
   if (modelKey) editRecipe({ model, modelSettings, fineTunes });
 }
 
@@ -65,25 +64,19 @@ export function chooseDataset({ id, scales }: { id: string; scales: number[] }):
 }
 
 /** Fine-tunes a model, at its own scale until the user picks another. Undefined starts afresh. */
-export function chooseStartingModel(model?: Pick<ModelEntry, "key" | "name" | "spec">): void {
+export function chooseStartingModel(model?: Pick<ModelEntry, "key" | "name" | "spec" | "training">): void {
   useTrainForm.setState({ modelKey: model?.key });
   editRecipe({ fineTunes: model?.name });
   if (!model) return;
   const { name, settings, scale } = model.spec;
   if (scale > 1 !== (useTrainForm.getState().recipe.task === "sr")) chooseTask(scale > 1 ? "sr" : "denoise");
+  if (model.training) {
+    const { task, degradation, sigma, quality } = model.training.recipe;
+    editRecipe({ task, degradation, sigma, quality });
+  }
   editRecipe({ model: name, modelSettings: settings, scale });
 }
 
 export function fillForm(recipe: Recipe): void {
   useTrainForm.setState({ recipe, preset: undefined, modelKey: undefined });
-}
-
-/** Well above a recipe with as many logged changes as the schema allows. */
-const MAX_RECIPE_MEGABYTES = 20;
-
-export async function readRecipeFile(file: File): Promise<void> {
-  if (file.size > MAX_RECIPE_MEGABYTES * 1e6) {
-    throw new Error(`${file.name} is over ${MAX_RECIPE_MEGABYTES} MB, so it is not a recipe.`);
-  }
-  fillForm(parseRecipe(parseJsonFile(new Uint8Array(await file.arrayBuffer()), file.name)));
 }

@@ -3,7 +3,6 @@
 import { create } from "zustand";
 import type { Augment } from "../recipe/augment-schema";
 import { parseRecipe } from "../recipe/parse";
-import { presetRecipe } from "../recipe/presets";
 import type { RunEvent } from "../training/run-types";
 import type { RunPlan } from "../worker/runs-api";
 import type { Activity } from "../worker/task";
@@ -17,6 +16,7 @@ import { latestAugment, plannedSteps, scoreOf } from "./run-status";
 import { currentRuns, refreshRuns, runsWorker, useRuns } from "./runs";
 import { saveFile } from "./save-file";
 import { messageOf, notify } from "./toasts";
+import { useTrainForm } from "./train-form";
 import { connect } from "./worker-client";
 
 export const trainingWorker = connect("training", "compute");
@@ -50,9 +50,15 @@ interface TrainingState {
 export const useTraining = create<TrainingState>(() => ({}));
 
 let session: { pause: AbortController; ended: Promise<void> } | undefined;
+let storingSwitches = Promise.resolve();
 
+/** With the form's settings, which on a first visit are the quick preset's. */
 export const trainSample = (): Promise<void> =>
-  start("sample", async () => ({ datasetId: (await importSample()).id, recipe: presetRecipe("quick") }));
+  start("sample", async () => {
+    const { id } = await importSample();
+    const { recipe, modelKey } = useTrainForm.getState();
+    return { datasetId: id, recipe, modelKey };
+  });
 
 export const startRun = (plan: RunPlan): Promise<void> => start("form", async () => plan);
 
@@ -71,6 +77,7 @@ async function start(starting: TrainingState["starting"], makePlan: () => Promis
 
 /** Pauses any other run first. Resolves once this one is on its way; a failure appears as `fault`. */
 export async function resumeRun(request: TrainRequest): Promise<void> {
+  await storingSwitches;
   while (session) await pauseRun();
   const pause = new AbortController();
   useTraining.setState({ active: { id: request.id, busy: waiting("Preparing") }, fault: undefined });
@@ -93,7 +100,20 @@ export async function pauseRun(): Promise<void> {
 export async function switchAugment(id: string, asked: Augment): Promise<void> {
   const { augment } = parseRecipe({ ...summaryOf(id)?.recipe, augment: asked });
   useTraining.setState({ switched: { id, augment } });
-  if (isTraining(id)) await trainingWorker.steer({ augment });
+  if (isTraining(id)) return trainingWorker.steer({ augment });
+  const stored = storingSwitches.then(() => storeSwitches(id));
+  storingSwitches = stored.catch(() => {});
+  await stored;
+}
+
+/** Writes the latest switches into a paused run, so that they outlast a reload. */
+async function storeSwitches(id: string): Promise<void> {
+  if (useTraining.getState().active?.id === id) await session?.ended;
+  const { switched } = useTraining.getState();
+  if (switched?.id !== id) return;
+  await runsWorker.switchAugment(switched);
+  await refreshRuns();
+  forgetSavedSwitches(id);
 }
 
 export const finishRun = (id: string): Promise<void> =>

@@ -1,9 +1,8 @@
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
 import type { OutputFormat } from "../image/codec";
 import { buildNetwork } from "../models/registry";
 import type { ModelEntry, ModelKey } from "../worker/model-source";
 import type { Mode } from "../worker/upscale-api";
+import { createForTheTab } from "./for-the-tab";
 
 export interface UpscaleSettings {
   model: ModelKey;
@@ -13,13 +12,12 @@ export interface UpscaleSettings {
   quality: number;
 }
 
-/** They outlast a reload. */
-export const useUpscaleSettings = create<UpscaleSettings>()(
-  persist((): UpscaleSettings => ({ model: "bundled/x2", mode: "plain", format: "png", quality: 92 }), {
-    name: "sr-studio-upscale",
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+export const useUpscaleSettings = createForTheTab<UpscaleSettings>("upscale", {
+  model: "bundled/x2",
+  mode: "plain",
+  format: "png",
+  quality: 92,
+});
 
 export const canSkipTiles = ({ spec }: ModelEntry): boolean => buildNetwork(spec).outputs.gate !== undefined;
 

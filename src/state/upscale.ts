@@ -165,8 +165,23 @@ async function enlarge({ id, file }: Item, { settings, model, codec, signal, ste
   return output;
 }
 
+/** Results live only in this tab, so it asks before leaving more work behind than a moment would redo. */
+const downloaded = new WeakSet<Blob>();
+const SECONDS_WORTH_KEEPING = 10;
+addEventListener("beforeunload", (event) => {
+  const seconds = useUpscaleList
+    .getState()
+    .items.reduce(
+      (sum, { result }) => sum + (result && !downloaded.has(result.blob) ? result.making.seconds : 0),
+      0,
+    );
+  if (seconds > SECONDS_WORTH_KEEPING) event.preventDefault();
+});
+
 export function downloadResult({ result }: Item): void {
-  if (result) saveFile(result.path.slice(result.path.lastIndexOf("/") + 1), result.blob);
+  if (!result) return;
+  saveFile(result.path.slice(result.path.lastIndexOf("/") + 1), result.blob);
+  downloaded.add(result.blob);
 }
 
 export function downloadZip(items: Item[]): void {
@@ -175,5 +190,6 @@ export function downloadZip(items: Item[]): void {
   startJob(activity, async (signal, report) => {
     const onFile = proxy((done: number) => report({ activity, done, total: files.length }));
     saveFile("upscaled.zip", await withCodec(signal, (codec) => codec.zip(files, onFile)));
+    for (const { blob } of files) downloaded.add(blob);
   });
 }

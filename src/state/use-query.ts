@@ -17,9 +17,10 @@ export function useQuery<Request, Value>(
   const key = JSON.stringify(request);
   const [answer, setAnswer] = useState<{ key?: string; value?: Value; error?: string }>({});
   const ask = useEffectEvent((signal: AbortSignal) => load(request as Request, { signal }));
+  const isAnswered = useEffectEvent(() => answer.key === key && answer.error === undefined);
 
   useEffect(() => {
-    if (key === undefined) return;
+    if (key === undefined || isAnswered()) return;
     const controller = new AbortController();
     const { signal } = controller;
     const timer = setTimeout(async () => {

@@ -35,6 +35,16 @@ describe.each(byteStores)("on %s", (_, open) => {
     expect(await store.list("a")).toEqual([]);
   });
 
+  test("a folder has one writer at a time, also when two ask at once", async () => {
+    const store = within(open(), "top");
+    const answers = await Promise.all([store.lock(""), store.lock("")]);
+    const [release, ...others] = answers.filter(Boolean);
+    expect(others).toEqual([]);
+    await expect(claim(store, "run")).rejects.toThrow(InUseError);
+    await release();
+    await (await claim(store, "run"))();
+  });
+
   test.each(["../x", "a/../../x", "/x", "a\\..\\x", ".lock"])(
     "refuses the key %s, and writes nothing",
     async (key) => {
@@ -51,11 +61,8 @@ describe.each(byteStores)("on %s", (_, open) => {
   );
 });
 
-test("a folder on disk has one writer at a time", async () => {
+test("a claim on disk leaves one hidden file", async () => {
   const folder = scratchFolder();
-  const release = await claim(diskBytes(folder), "run");
-  await expect(claim(diskBytes(folder), "run")).rejects.toThrow(InUseError);
-  await release();
   await (await claim(diskBytes(folder), "run"))();
   expect(readdirSync(folder)).toEqual([".lock"]);
 });

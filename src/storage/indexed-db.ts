@@ -1,13 +1,13 @@
 import { type IDBPDatabase, type IDBPObjectStore, openDB } from "idb";
-import { type ByteStore, checkKey, type Release, StorageFullError } from "./byte-store";
+import { type ByteStore, checkKey, StorageFullError } from "./byte-store";
+import { lockAcrossTabs } from "./tab-lock";
 
 const DATABASE = "sr-studio";
 const TABLE = "entries";
 
 type Table = IDBPObjectStore<unknown, [typeof TABLE], typeof TABLE, "readwrite">;
 
-/** Browsers offer `locks` only on HTTPS and localhost. Without them, every lock is granted. */
-export function indexedDbBytes(locks: LockManager | undefined = navigator.locks): ByteStore {
+export function indexedDbBytes(): ByteStore {
   let opening: Promise<IDBPDatabase> | undefined;
   const forget = () => {
     opening = undefined;
@@ -62,7 +62,7 @@ export function indexedDbBytes(locks: LockManager | undefined = navigator.locks)
 
     remove: (key) => write((table) => [table.delete(checkKey(key)), table.delete(contentsOf(key))]),
 
-    lock: async (folder) => (locks ? requestLock(locks, `${DATABASE}/${folder}`) : async () => {}),
+    lock: (folder) => lockAcrossTabs(`${DATABASE}/${folder}`),
   };
 }
 
@@ -73,18 +73,3 @@ const contentsOf = (folder: string) => IDBKeyRange.bound(`${folder}/`, pastFolde
 /** IndexedDB would store the whole buffer behind a view. */
 const ownBuffer = (bytes: Uint8Array) =>
   bytes.byteLength === bytes.buffer.byteLength ? bytes.buffer : new Uint8Array(bytes).buffer;
-
-function requestLock(locks: LockManager, name: string): Promise<Release | undefined> {
-  return new Promise((answer, fail) => {
-    const held = locks.request(name, { ifAvailable: true }, (lock) => {
-      if (!lock) return answer(undefined);
-      return new Promise<void>((end) =>
-        answer(async () => {
-          end();
-          await held;
-        }),
-      );
-    });
-    held.catch(fail);
-  });
-}

@@ -1,4 +1,4 @@
-// Empty stores for tests. Locks and quotas in IndexedDB need a real browser: see e2e/studio/storage.spec.ts.
+// Empty stores for tests. Web Locks and quotas need a real browser: see e2e/studio/storage.spec.ts.
 
 import "fake-indexeddb/auto";
 import { mkdtempSync, rmSync } from "node:fs";

@@ -12,13 +12,21 @@ const MIN_DECAY_STEPS = 20;
 export function finishingFrom(recipe: Recipe, step: number): Recipe {
   const stage = stagesOf(recipe).find(({ end }) => step < end);
   if (!stage || recipe.finish) return recipe;
-  if (stage.scale !== recipe.scale) {
-    throw new RecipeError(
-      `This run is still pretraining at ×${stage.scale}. It can finish after step ${stage.end}.`,
-    );
-  }
+  refuseWhilePretraining(recipe, step);
   const to = Math.min(stage.end, step + Math.max(MIN_DECAY_STEPS, Math.round(DECAY_SHARE * step)));
   return { ...recipe, finish: { from: step, to } };
+}
+
+/** The recipe of a run that ends at `step`, where it stands. */
+export function stoppedAt(recipe: Recipe, step: number): Recipe {
+  refuseWhilePretraining(recipe, step);
+  return { ...recipe, finish: { from: Math.min(step, recipe.finish?.from ?? step), to: step } };
+}
+
+function refuseWhilePretraining(recipe: Recipe, step: number): void {
+  const [{ scale, end }] = stagesOf(recipe);
+  if (scale !== recipe.scale && step <= end)
+    throw new RecipeError(`This run is still pretraining at ×${scale}. It can end after step ${end}.`);
 }
 
 /** How long a timed run is watched before its pace is turned into steps. */

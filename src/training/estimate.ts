@@ -19,7 +19,11 @@ export interface Estimate {
   seconds: number;
 }
 
-type EstimateOptions = CompileOptions & { signal?: AbortSignal };
+export interface EstimateOptions extends CompileOptions {
+  signal?: AbortSignal;
+  /** The device has other work, so a pace that is measured now is not kept. */
+  busy?: boolean;
+}
 
 /** A forward pass, and the gradients of the inputs and of the filters. */
 const PASSES = 3;
@@ -83,7 +87,7 @@ async function paceOf(engine: Engine, options: EstimateOptions): Promise<EngineP
   const [fast, slow] = [await timeStep(engine, small, options), await timeStep(engine, large, options)];
   const secondsPerFlop = Math.max(slow - fast, slow / 10) / (flopsAt(large) - flopsAt(small));
   const pace = { secondsPerFlop, secondsPerStep: Math.max(0, fast - flopsAt(small) * secondsPerFlop) };
-  paces.set(engine, pace);
+  if (!options.busy) paces.set(engine, pace);
   return pace;
 }
 

@@ -10,7 +10,7 @@ import type { RunRecord } from "./run-record";
 import type { RunOptions } from "./run-types";
 import type { Stepper } from "./stepper";
 import type { Validator } from "./validator";
-import { checkCollapse, checkFinite, checkLoss, suspectValidations } from "./watchdog";
+import { checkCollapse, checkFinite, checkLoss, collapseLevel } from "./watchdog";
 
 interface StageParts {
   record: RunRecord;
@@ -57,11 +57,7 @@ class Loop {
       await this.issueStep();
       await this.collectLosses(STEPS_IN_FLIGHT - 1);
       if (state.step === end() || this.validationIsDue()) await this.validate();
-      if (suspectValidations(state) > 0) record.answerWaiting();
-      else if (record.saveIsDue()) {
-        await this.collectLosses(0);
-        await record.save(await stepper.readTensors());
-      }
+      if (record.saveIsDue()) await this.saveUnlessCollapsed();
       this.report();
       // On WASM nothing above waits for a real task, so messages such as Pause would never arrive.
       if (this.timers.pause.due()) await new Promise((resolve) => setTimeout(resolve));
@@ -98,6 +94,20 @@ class Loop {
       checkLoss(value, step);
       addLoss(this.parts.record.state.curves.loss, step, value);
     }
+  }
+
+  /** The curve may not show a collapse yet, so the weights are scored before they replace the checkpoint. */
+  private async saveUnlessCollapsed(): Promise<void> {
+    const { record, stepper, validator } = this.parts;
+    await this.collectLosses(0);
+    const tensors = await stepper.readTensors();
+    const level = collapseLevel(record.state);
+    if (validator && level !== undefined) {
+      checkFinite({ ...tensors, step: record.state.step });
+      const { scores } = await validator.scoreLive(tensors.averageWeights ?? tensors.weights);
+      if (scores.psnr <= level) return record.answerWaiting();
+    }
+    await record.save(tensors);
   }
 
   /** On a fast GPU even the small live set can outweigh the steps, and then some points are left out. */

@@ -38,15 +38,23 @@ export function testRecipe(
   return changeRecipe({}, { task, scale, sigma, quality, degradation });
 }
 
+/** A set that names no validation pictures is scored whole, unless one of the `models` was trained on it. */
+export function splitFor(
+  { name, heldOut }: Dataset,
+  models: Pick<ModelFile, "training">[],
+): ModelTest["split"] {
+  return heldOut && !models.some(({ training }) => training?.dataset === name) ? "all" : "validation";
+}
+
 export interface TestOptions extends Pick<EvaluationOptions, "metrics" | "input" | "scorers" | "signal"> {
   protocol: ProtocolName;
+  split: ModelTest["split"];
   /** In place of the protocol's own border. */
   border?: number;
   onProgress?(done: number, total: number): void;
 }
 
 export interface ModelTest extends Evaluation, Pick<Recipe, "task" | "scale"> {
-  /** A dataset that names its own validation pictures is scored on those. */
   split: "all" | "validation";
   skipped: Problem[];
   parameters: number;
@@ -59,9 +67,8 @@ export async function testModel(
   network: { engine: Engine; model: Model } | undefined,
   data: OpenDataset,
   recipe: Recipe,
-  { protocol, border, onProgress, ...options }: TestOptions,
+  { protocol, split, border, onProgress, ...options }: TestOptions,
 ): Promise<ModelTest> {
-  const split = data.dataset.heldOut ? "all" : "validation";
   const { items, skipped } = selectItems(data.dataset, recipe, split);
   const upscaler = network && new Upscaler(network.engine, network.model);
   let seconds = 0;

@@ -16,6 +16,7 @@ export interface RunItems {
   validation: PictureSet;
   /** The pictures that this recipe cannot use, and why. */
   skipped: Problem[];
+  warning?: string;
 }
 
 /** What a new run would train and validate on. */
@@ -28,10 +29,30 @@ export function chooseItems(recipe: Recipe, { train, validation }: RunData): Run
     validation === "none"
       ? { items: [], skipped: [] }
       : selectItems((other ?? train).dataset, recipe, other ? "all" : "validation");
+  const { items, copies, warning } = apartFrom(forValidation.items, forTraining.items);
   return {
-    train: { data: train, items: forTraining.items },
+    train: { data: train, items },
     validation: { data: other ?? train, items: forValidation.items },
-    skipped: [...forTraining.skipped, ...forValidation.skipped],
+    skipped: [...forTraining.skipped, ...copies, ...forValidation.skipped],
+    warning,
+  };
+}
+
+/** Keeps copies of validation pictures out of training, unless the two sets are one, which can only be meant. */
+function apartFrom(
+  validation: Item[],
+  train: Item[],
+): { items: Item[]; copies: Problem[]; warning?: string } {
+  const scored = new Set(validation.flatMap(({ fingerprint }) => fingerprint ?? []));
+  const isCopy = ({ fingerprint }: Item) => fingerprint !== undefined && scored.has(fingerprint);
+  if (train.every(isCopy)) {
+    const warning = "Every training picture is a validation picture too, so the scores will be too high.";
+    return { items: train, copies: [], warning };
+  }
+  const reason = "It is a validation picture too, so it is not trained on.";
+  return {
+    items: train.filter((item) => !isCopy(item)),
+    copies: train.filter(isCopy).map(({ hr }) => ({ file: hr, reason })),
   };
 }
 
@@ -39,7 +60,7 @@ export function chooseItems(recipe: Recipe, { train, validation }: RunData): Run
 export function frozenItems(
   { pictures }: RunState,
   { train, validation }: RunData,
-): Omit<RunItems, "skipped"> {
+): Pick<RunItems, "train" | "validation"> {
   const training = pick(train, pictures.train);
   const validating = pick(typeof validation === "object" ? validation : train, pictures.validation);
   // Another set's `0001.png` must not be mistaken for the training picture of that name.

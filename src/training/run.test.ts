@@ -7,6 +7,7 @@ import { smallSettings } from "../testing/small-models";
 import { decodeCheckpoint, isFinished } from "./checkpoint";
 import { modelOf } from "./model-of";
 import { Run } from "./run";
+import { chooseItems } from "./run-items";
 import { DivergenceError } from "./run-types";
 import { startCheckpoint } from "./start";
 
@@ -181,6 +182,17 @@ describe("a run", () => {
     expect(decodeCheckpoint(context.saved.at(-1)).step).toBe(300);
   });
 
+  test("does not save a collapse that no validation has shown yet", async () => {
+    const context = kit.context();
+    const good = await kit.open(learning, context).train();
+    const weights = structuredClone(good.weights);
+    for (const { values } of weights.values()) values.fill(0.05);
+    const run = new Run({ ...good, weights, recipe: smallRecipe(good.recipe, { steps: 1000 }) }, context);
+    const asked = run.save();
+    await expect(run.train({ everyValidation: true })).rejects.toThrow(DivergenceError);
+    expect([(await asked).step, decodeCheckpoint(context.saved.at(-1)).step]).toEqual([300, 300]);
+  });
+
   test("fine-tunes a model at another scale, and says so before it starts if an add-on is missing", async () => {
     const context = kit.context();
     const model = modelOf(await kit.open(smallRecipe()).train(), "last");
@@ -195,4 +207,17 @@ describe("a run", () => {
       /VGG19/,
     );
   });
+});
+
+test("copies of validation pictures are not trained on, unless the two sets are one", () => {
+  const withItems = (items) => ({ ...data, dataset: { ...data.dataset, items } });
+  const [first, ...others] = data.dataset.items.filter(({ split }) => split === "train");
+  const validation = withItems([{ ...first, hr: "copy.png" }]);
+  const chosen = chooseItems(smallRecipe(), { train: data, validation });
+  expect(chosen.train.items).toEqual(others);
+  expect(chosen.skipped).toEqual([
+    { file: first.hr, reason: expect.stringMatching(/validation picture too/) },
+  ]);
+  const same = chooseItems(smallRecipe(), { train: data, validation: data });
+  expect([same.train.items.length, same.warning]).toEqual([4, expect.stringMatching(/too high/)]);
 });

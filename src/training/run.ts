@@ -1,10 +1,9 @@
 import type { CompileOptions } from "../compute/engine";
 import { PatchPool } from "../datasets/pool";
 import { loadPerceptualNetwork } from "../metrics/perceptual";
+import { withAugmentFrom } from "../recipe/augment-choice";
 import type { Augment } from "../recipe/augment-schema";
-import { parseRecipe } from "../recipe/parse";
-import type { Recipe } from "../recipe/schema";
-import { lastStepOf, type Stage, stagesOf } from "../recipe/stages";
+import { lastStepOf, MAPPING_TITLE, type Stage, stagesOf } from "../recipe/stages";
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
 import { type Checkpoint, isFinished } from "./checkpoint";
 import { finishingFrom } from "./ending";
@@ -108,7 +107,7 @@ export class Run {
     const mapper = new UncertaintyMapper(context.engine, state, { choices: state.kernels });
     try {
       for (; state.mapped < total; state.mapped++) {
-        record.emit({ kind: "busy", activity: "Stage 2: uncertainty maps", done: state.mapped, total });
+        record.emit({ kind: "busy", activity: MAPPING_TITLE, done: state.mapped, total });
         if (record.saveIsDue()) await record.save();
         signal?.throwIfAborted();
         await storeGuide(mapper, train, state.mapped, state.recipe, { maps: context.maps, signal });
@@ -150,10 +149,4 @@ export class Run {
       onTuning: (done, total) => this.record.emit({ kind: "busy", activity: "Tuning kernels", done, total }),
     };
   }
-}
-
-/** The recipe with `augment` in force from `step` on. Hosts use it on a paused run too. */
-export function withAugmentFrom(recipe: Recipe, step: number, augment: Augment): Recipe {
-  const earlier = recipe.changes.filter((change) => change.step < step);
-  return parseRecipe({ ...recipe, changes: [...earlier, { step, augment }] });
 }

@@ -4,7 +4,7 @@ import type { AddOnId } from "../metrics/add-ons";
 import { addOnsOfMetrics, type MetricChoice } from "../metrics/scorers";
 import { type Job, jobsOf, type Study } from "../recipe/study";
 import type { Checkpoint } from "./checkpoint";
-import { estimateRun } from "./estimate";
+import { type EstimateOptions, estimateRun } from "./estimate";
 import { chooseItems } from "./run-items";
 import { DivergenceError, type RunContext, type RunData } from "./run-types";
 import { addOnsFor } from "./start";
@@ -80,9 +80,13 @@ export function addOnsOfStudy(study: Study, lpipsNet: MetricChoice["lpipsNet"]):
 }
 
 /** The seconds that each arm's steps take, for one seed. */
-export async function estimateArms(engine: Engine, study: Study): Promise<Map<string, number>> {
+export async function estimateArms(
+  engine: Engine,
+  study: Study,
+  options?: EstimateOptions,
+): Promise<Map<string, number>> {
   const seconds = new Map<string, number>();
   for (const { arm, recipe } of oneJobPerArm(study))
-    seconds.set(arm, (await estimateRun(engine, recipe)).seconds);
+    seconds.set(arm, (await estimateRun(engine, recipe, options)).seconds);
   return seconds;
 }

@@ -7,6 +7,7 @@ import { residualMap } from "../metrics/residual";
 import type { Entry } from "../models/spec";
 import { calibrationPairs } from "../training/live-set";
 import { describeGiven } from "../training/model-table";
+import { splitFor } from "../training/model-test";
 import { type Analysis, analysePicture } from "../uncertainty/analyse";
 import { calibrate } from "../uncertainty/calibration";
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
@@ -155,7 +156,7 @@ export async function analyse(
   if (request.calibrates && "path" in source) {
     emit({ activity: "Calibrating", done: 0, total: 0 });
     const data = await openDataset(source.datasetId);
-    const { items } = selectItems(data.dataset, subject.recipe, data.dataset.heldOut ? "all" : "validation");
+    const { items } = selectItems(data.dataset, subject.recipe, splitFor(data.dataset, [model]));
     const others = items.filter(({ hr }) => hr !== source.path);
     if (others.length === 0) throw new Error(`${data.dataset.name} has no other picture to calibrate on.`);
     calibration = await calibrate(

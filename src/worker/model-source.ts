@@ -4,6 +4,7 @@ import { countParameters, outputsOf } from "../models/parameters";
 import { buildNetwork } from "../models/registry";
 import type { ModelSpec } from "../models/spec";
 import { specOf } from "../recipe/parse";
+import { stagesOf } from "../recipe/stages";
 import type { Listed } from "../storage/records";
 import type { StoredRun } from "../storage/runs";
 import { modelOf, scoresOf } from "../training/model-of";
@@ -99,8 +100,9 @@ export const storedEntries = async (): Promise<ModelEntry[]> =>
 
 function runEntry({ id, name, created, run }: Listed<StoredRun>): ModelEntry {
   const { recipe, step, dataset } = run;
+  const { scale } = stagesOf(recipe).find(({ end }) => step <= end) ?? recipe;
   const training = { recipe, step, dataset, scores: scoresOf(run, "last") };
-  return entryOf("run", { id, name, created, spec: specOf(recipe), training });
+  return entryOf("run", { id, name, created, spec: { ...specOf(recipe), scale }, training });
 }
 
 export const runEntries = async (): Promise<ModelEntry[]> =>

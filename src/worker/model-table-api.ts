@@ -4,8 +4,15 @@ import type { AddOnId } from "../metrics/add-ons";
 import type { InputKind } from "../metrics/evaluate";
 import { addOnsOfMetrics, loadScorers, type MetricChoice } from "../metrics/scorers";
 import type { ProtocolName } from "../recipe/schema";
+import { baselineOf } from "../recipe/titles";
 import { describeGiven, modelTableFile } from "../training/model-table";
-import { type AskedDegradation, type ModelTest, testModel, testRecipe } from "../training/model-test";
+import {
+  type AskedDegradation,
+  type ModelTest,
+  splitFor,
+  testModel,
+  testRecipe,
+} from "../training/model-test";
 import { loadModel, type ModelKey } from "./model-source";
 import { sharedEngine } from "./shared-engine";
 import { openDataset, store } from "./shared-store";
@@ -42,7 +49,7 @@ async function rowsOf({ models, degradation, input }: TableRequest) {
   });
   const baselines = [...new Map(rows.map((row) => [row.given, row])).values()].map((row) => ({
     ...row,
-    name: row.recipe.scale > 1 ? "Bicubic" : "The input",
+    name: baselineOf(row.recipe),
     model: undefined,
   }));
   return [...baselines, ...rows];
@@ -53,11 +60,13 @@ export async function score(request: TableRequest, { signal, emit }: Task<Activi
   const { datasetIds, metrics, input, protocol } = request;
   const [engine, rows] = await Promise.all([sharedEngine(), rowsOf(request)]);
   const scorers = await loadScorers(request, store.addOns, sharedEngine);
+  const models = rows.flatMap(({ model }) => model ?? []);
   const total = datasetIds.length * rows.length;
   try {
     for (const [column, datasetId] of datasetIds.entries()) {
       const data = await openDataset(datasetId);
-      const dataset = data.dataset.name;
+      const split = splitFor(data.dataset, models);
+      const dataset = split === "all" ? data.dataset.name : `${data.dataset.name}, validation`;
       for (const [row, { name, model, recipe, given }] of rows.entries()) {
         const onProgress = (done: number, pictures: number) =>
           emit({
@@ -65,7 +74,7 @@ export async function score(request: TableRequest, { signal, emit }: Task<Activi
             done: column * rows.length + row + done / pictures,
             total,
           });
-        const options = { metrics, input, protocol, scorers, signal, onProgress };
+        const options = { metrics, input, protocol, split, scorers, signal, onProgress };
         const outcome = await testModel(model && { engine, model }, data, recipe, options).then(
           (test) => ({ test }),
           (error: Error) => {

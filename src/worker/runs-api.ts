@@ -3,8 +3,10 @@
 import type { BatchPreview } from "../augment/preview";
 import type { Problem } from "../datasets/dataset";
 import type { AddOnId } from "../metrics/add-ons";
-import type { AugmentName } from "../recipe/augment-choice";
+import { type AugmentName, withAugmentFrom } from "../recipe/augment-choice";
+import type { Augment } from "../recipe/augment-schema";
 import type { Recipe } from "../recipe/schema";
+import { freeName } from "../recipe/titles";
 import type { Listed } from "../storage/records";
 import { RUN_FILE_EXTENSION } from "../storage/run-file";
 import type { DataIds, StoredRun } from "../storage/runs";
@@ -28,6 +30,7 @@ export interface RunPlan extends DataIds {
 export interface PlanCheck {
   counts: Record<"train" | "validation", number>;
   skipped: Problem[];
+  warning?: string;
   addOns: AddOnId[];
 }
 
@@ -35,10 +38,10 @@ export const list = (): Promise<ListedRun[]> => store.runs.list();
 
 /** Throws, with the remedy, if none of the pictures suits the recipe. */
 export async function check(plan: RunPlan): Promise<PlanCheck> {
-  const { train, validation, skipped } = chooseItems(plan.recipe, await openRunData(plan));
+  const { train, validation, ...notes } = chooseItems(plan.recipe, await openRunData(plan));
   return {
     counts: { train: train.items.length, validation: validation.items.length },
-    skipped,
+    ...notes,
     addOns: addOnsFor(plan.recipe),
   };
 }
@@ -60,11 +63,17 @@ export async function create({ recipe, modelKey, ...data }: RunPlan): Promise<st
   return writer.id;
 }
 
-async function unusedName(wanted: string): Promise<string> {
-  const taken = new Set((await list()).map(({ name }) => name));
-  let name = wanted;
-  for (let copy = 2; taken.has(name); copy++) name = `${wanted} (${copy})`;
-  return name;
+const unusedName = async (wanted: string) => freeName(wanted, await list());
+
+/** For a paused run. It takes effect at the next step. */
+export async function switchAugment({ id, augment }: { id: string; augment: Augment }): Promise<void> {
+  const { save, release } = await store.runs.claim(id);
+  try {
+    const checkpoint = await store.runs.checkpoint(id);
+    await save({ ...checkpoint, recipe: withAugmentFrom(checkpoint.recipe, checkpoint.step, augment) });
+  } finally {
+    await release();
+  }
 }
 
 export async function pack({ id }: { id: string }): Promise<File> {

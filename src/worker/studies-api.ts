@@ -9,6 +9,7 @@ import type { RunEvent } from "../training/run-types";
 import { addOnsOfStudy, checkStudy, estimateArms, runQueue } from "../training/study-queue";
 import { reportStudy, type StudyReport } from "../training/study-report";
 import { studyCsv, studyMarkdown } from "../training/tables";
+import { estimating, occupying } from "./device-timing";
 import type { ModelKey } from "./model-source";
 import { openRunData } from "./run-data";
 import { sharedEngine } from "./shared-engine";
@@ -45,14 +46,7 @@ export async function check({ study, ...ids }: StudyPlan): Promise<AddOnId[]> {
   return addOnsOfStudy(study, LPIPS_NET);
 }
 
-let estimating: Promise<unknown> = Promise.resolve();
-
-/** One at a time, as the first estimate times the device. */
-function secondsOfArms(study: Study): Promise<Map<string, number>> {
-  const seconds = estimating.then(async () => estimateArms(await sharedEngine(), study));
-  estimating = seconds.catch(() => {});
-  return seconds;
-}
+const secondsOfArms = (study: Study) => estimating((engine, timing) => estimateArms(engine, study, timing));
 
 const secondsOf = (jobs: Job[], arms: Map<string, number>) =>
   jobs.reduce((sum, { arm }) => sum + (arms.get(arm) ?? 0), 0);
@@ -78,7 +72,9 @@ export async function run({ id }: { id: string }, { signal, emit }: Task<StudyEv
     const { addOns } = store;
     const scorers = await loadScorers({ metrics: study.metrics, lpipsNet: LPIPS_NET }, addOns, sharedEngine);
     const context = { engine, data, addOns, onEvent: emit };
-    await runQueue(study, folder, context, { jobs, scorers, signal, onJob }).finally(scorers.dispose);
+    await occupying(() => runQueue(study, folder, context, { jobs, scorers, signal, onJob })).finally(
+      scorers.dispose,
+    );
   } finally {
     await release();
   }

@@ -7,6 +7,7 @@ import type { Recipe } from "../recipe/schema";
 import { RUN_FILE_EXTENSION } from "../storage/run-file";
 import { type Checkpoint, encodeCheckpoint, summarise } from "../training/checkpoint";
 import { previewData } from "../training/data-preview";
+import { stoppedAt } from "../training/ending";
 import { type Estimate, estimateRun } from "../training/estimate";
 import type { LivePreview } from "../training/live-preview";
 import { modelOf } from "../training/model-of";
@@ -16,6 +17,7 @@ import type { RunEvent } from "../training/run-types";
 import { withRatesTimes } from "../training/schedule";
 import { Validator } from "../training/validator";
 import { encodeModel } from "../weights/model-file";
+import { estimating, occupying } from "./device-timing";
 import { findRunData, openRunData } from "./run-data";
 import { sharedEngine } from "./shared-engine";
 import { store } from "./shared-store";
@@ -45,14 +47,13 @@ const LOWER_RATES = 0.25;
 let opening: Promise<{ run: Run }> | undefined;
 /** Checkpoints that the store refused, by run. They last as long as this worker. */
 const unsaved = new Map<string, Checkpoint>();
-let estimating: Promise<unknown> = Promise.resolve();
 
 /** Trains until the run ends or the call is cancelled, which pauses it. Either way it is saved first. */
 export async function train(request: TrainRequest, { signal, emit }: Task<RunEvent>): Promise<void> {
   const opened = open(request, emit);
   opening = opened;
   const { run, release } = await opened;
-  await run.train({ signal }).finally(release);
+  await occupying(() => run.train({ signal })).finally(release);
 }
 
 async function open(request: TrainRequest, onEvent: (event: RunEvent) => void) {
@@ -66,8 +67,6 @@ async function open(request: TrainRequest, onEvent: (event: RunEvent) => void) {
   };
   try {
     const [engine, data] = await Promise.all([sharedEngine(), openRunData(ids)]);
-    // An estimate times the device, and so does the tuning of a run's kernels.
-    await estimating;
     const context = { engine, data, addOns: store.addOns, maps, save: saveOrKeep, onEvent, previews: true };
     const checkpoint = amended(await latestCheckpoint(id), request);
     // Stored at once, so that a run that diverges again is lowered from these rates, not from the first.
@@ -101,10 +100,8 @@ export async function saveNow(): Promise<void> {
 }
 
 function amended(checkpoint: Checkpoint, { stop, lowerRates }: TrainRequest): Checkpoint {
-  const { step } = checkpoint;
   const recipe = lowerRates ? withRatesTimes(checkpoint.recipe, LOWER_RATES) : checkpoint.recipe;
-  const finish = stop ? { from: Math.min(step, recipe.finish?.from ?? step), to: step } : recipe.finish;
-  return { ...checkpoint, recipe: { ...recipe, finish } };
+  return { ...checkpoint, recipe: stop ? stoppedAt(recipe, checkpoint.step) : recipe };
 }
 
 async function latestCheckpoint(id: string): Promise<Checkpoint> {
@@ -124,9 +121,7 @@ export async function rescue({ id, as }: { id: string; as: "weights" | "run" }):
 export function estimate(recipe: Recipe, { signal }: Task): Promise<Estimate> {
   // A run that starts must not wait for kernels that it may never use.
   const options = { signal, onTuning: () => signal.throwIfAborted() };
-  const result = estimating.then(async () => estimateRun(await sharedEngine(), recipe, options));
-  estimating = result.catch(() => {});
-  return result;
+  return estimating((engine, timing) => estimateRun(engine, recipe, { ...options, ...timing }));
 }
 
 /** The live views of a run that is at rest. */

@@ -1,6 +1,6 @@
 import type { InputKind } from "../../metrics/evaluate";
 import { describeGiven, meansTable, modelTableFile, type NamedTest } from "../../training/model-table";
-import { testModel, testRecipe } from "../../training/model-test";
+import { splitFor, testModel, testRecipe } from "../../training/model-test";
 import type { ModelFile } from "../../weights/model-file";
 import { Device } from "../device";
 import type { Assignment, DegradationFlags, MetricFlags } from "../flags";
@@ -53,15 +53,17 @@ async function testAll(flags: EvalFlags): Promise<NamedTest[]> {
       layout: flags.layout,
       scale: flags.scale ?? models[0]?.spec.scale,
     });
+    // A folder that is named here is meant whole, whatever else has had its name.
+    const split = splitFor(data.dataset, []);
+    if (split !== splitFor(data.dataset, models))
+      say(`A model was trained on a set named ${data.dataset.name}. If this is it, its scores are too high.`);
     for (const weights of flags.weights) {
       const model: ModelFile | undefined = models[files.indexOf(weights)];
       const recipe = testRecipe(flags, model ?? models[0], data.dataset);
-      const result = await testModel(
-        model && { engine: await device.engine(), model },
-        data,
-        recipe,
-        options,
-      );
+      const result = await testModel(model && { engine: await device.engine(), model }, data, recipe, {
+        ...options,
+        split,
+      });
       sayProblems("Skipped", result.skipped);
       const [dataset, given] = [data.dataset.name, describeGiven(recipe, input)];
       say(

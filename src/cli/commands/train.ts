@@ -3,17 +3,15 @@ import { changeRecipe, mergeChanges, parseRecipe } from "../../recipe/parse";
 import { type PresetName, presetRecipe, presets } from "../../recipe/presets";
 import type { RecipeInput } from "../../recipe/schema";
 import { estimateRun } from "../../training/estimate";
-import { chooseItems } from "../../training/run-items";
 import { addOnsFor, startCheckpoint } from "../../training/start";
 import { addOnFolderWith } from "../add-on-folder";
 import { Device } from "../device";
 import type { InitFlags, RecipeFlags } from "../flags";
 import { startingModel } from "../load-model";
-import { sayProblems } from "../progress";
 import { readJson } from "../read-input";
 import { recipeChanges } from "../recipe-changes";
 import type { Report } from "../report";
-import { anchored, openRunData } from "../run-data";
+import { anchored, openRunData, sayWhatIsLeftOut } from "../run-data";
 import { RunDirectory, type RunSettings } from "../run-directory";
 import { clock } from "../text";
 import { describeRun, trainRun } from "../train-run";
@@ -35,7 +33,7 @@ export async function train(flags: TrainFlags): Promise<Report> {
   parseRecipe(known); // A mistake is told before the pictures are read.
   const data = await openRunData(flags, known.scale);
   const recipe = changeRecipe(suitingData(data.train.dataset, known), known);
-  sayProblems("Skipped", chooseItems(recipe, data).skipped);
+  sayWhatIsLeftOut(recipe, data);
   const start = startCheckpoint(recipe, data, init);
 
   const addOns = await addOnFolderWith(addOnsFor(recipe), flags.assets);

@@ -1,26 +1,19 @@
 import "./compare.css";
 import { useEffect } from "react";
 import { importSample, useDatasetList } from "../../state/datasets";
-import { useDeliveries } from "../../state/inbox";
 import { hrefOf, useRoute } from "../../state/route";
-import { readStudyFile } from "../../state/study-form";
 import { refreshStudies, useStudies } from "../../state/study-queue";
-import { showFailure } from "../../state/toasts";
-import type { PickedFile } from "../../worker/task";
-import { Button } from "../components/button";
+import { TaskButton } from "../components/button";
 import { EmptyState, Workspace } from "../components/layout";
 import { ModelTableView } from "./model-table-view";
 import { NewStudy } from "./new-study";
 import { statusOf } from "./study-status";
 import { StudyView } from "./study-view";
 
-const openStudyFile = ([{ file }]: PickedFile[]) => readStudyFile(file).catch(showFailure);
-
 export default function CompareScreen() {
   const detail = useRoute((route) => route.detail);
   const studies = useStudies((state) => state.studies);
   const datasets = useDatasetList();
-  useDeliveries("compare", openStudyFile);
   useEffect(() => void refreshStudies(), []);
   if (!studies || !datasets) return null;
 
@@ -60,9 +53,9 @@ function NoData() {
     <EmptyState
       title="Is the gain more than noise?"
       actions={
-        <Button variant="primary" large onPress={() => importSample().catch(showFailure)}>
+        <TaskButton variant="primary" large task={importSample}>
           Use the sample pictures
-        </Button>
+        </TaskButton>
       }
     >
       A comparison needs pictures. Drop a folder or a zip of them here, or begin with the sample.

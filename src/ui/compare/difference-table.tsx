@@ -19,7 +19,8 @@ const INTERVAL =
 const BEST =
   "The weights from the top of the validation curve, as papers often report. They were picked on the pictures that score them, so they flatter a little.";
 
-export function DifferenceTable({ listed: { id, study, report } }: { listed: ListedStudy }) {
+export function DifferenceTable({ listed }: { listed: ListedStudy }) {
+  const { id, study, report } = listed;
   const [metric, setMetric] = useState(study.metrics[0]);
   const rows = report.rows.filter((row) => row.metric === metric);
   if (rows.length === 0) {
@@ -33,7 +34,11 @@ export function DifferenceTable({ listed: { id, study, report } }: { listed: Lis
   }
   const save = async (format: "csv" | "md") =>
     saveFile(`study.${format}`, await studiesWorker.table({ report, format }));
-  const inspect = (arms: string[]) => studiesWorker.keepModels({ id, arms }).then(inspectModels, showFailure);
+  const inspect = (arms: string[]) =>
+    studiesWorker
+      .keepModels({ id, arms })
+      .then((models) => inspectModels(models, listed))
+      .catch(showFailure);
   const options = study.metrics.map((value) => ({ value, label: metrics[value].title }));
   const actions = (
     <>

@@ -1,3 +1,5 @@
+import { protocols } from "../../recipe/schema";
+import { protocolTitles } from "../../recipe/titles";
 import { useMissingAddOns } from "../../state/add-ons";
 import type { ListedDataset } from "../../state/datasets";
 import { scoreTable, tableWorker, useModelTable, useTableForm } from "../../state/model-table";
@@ -15,11 +17,7 @@ import { Choices } from "./choices";
 import { MetricChoices } from "./metrics";
 import { lpipsNets, ScoreTable } from "./score-table";
 
-const protocols = [
-  { value: "usual", label: "Usual" },
-  { value: "cutblur", label: "CutBlur's" },
-  { value: "eudc", label: "EU-DC's" },
-] as const;
+const protocolOptions = protocols.map((value) => ({ value, label: protocolTitles[value] }));
 
 const inputs = [
   { value: "lr", label: "LR" },
@@ -68,12 +66,14 @@ export function ModelTableView({ datasets }: { datasets: ListedDataset[] }) {
               <SelectField
                 label="Input"
                 options={inputs}
+                hint="A model should leave what is already sharp (HR) alone."
                 value={input}
                 onChange={(input) => edit({ input })}
               />
               <SelectField
                 label="Protocol"
-                options={protocols}
+                options={protocolOptions}
+                hint="The rules of scoring. Choose a paper's to compare with its tables."
                 value={protocol}
                 onChange={(protocol) => edit({ protocol })}
               />

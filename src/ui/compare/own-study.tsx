@@ -59,7 +59,7 @@ export function OwnStudy({ study }: { study: Study }) {
     <>
       <Panel title="What every arm shares">
         <div className="compare-fields">
-          <RecipeChanges label="More settings" value={base} onChange={(base) => editOwnStudy({ base })} />
+          <RecipeChanges label="Set more" value={base} onChange={(base) => editOwnStudy({ base })} />
           {Object.keys(overrides).length > 0 && (
             <RecipeChanges
               label="Over every arm"

@@ -2,9 +2,9 @@
 
 import { mergeChanges, parseRecipe } from "../../recipe/parse";
 import type { RecipeInput } from "../../recipe/schema";
+import { AddMenu } from "../components/add-menu";
 import { Button } from "../components/button";
-import { SelectField } from "../components/fields";
-import { labelOf, SchemaFields, schemaAt } from "../train/schema-fields";
+import { labelOf, SchemaFields, schemaAt } from "../components/schema-fields";
 
 type Values = Record<string, unknown>;
 
@@ -71,11 +71,10 @@ export function RecipeChanges({ label, value, base = {}, onChange }: Props) {
           </Button>
         </div>
       ))}
-      <SelectField
+      <AddMenu
         label={label}
-        options={[{ value: "", label: "Add a setting…" }, ...settings.filter((setting) => !isSet(setting))]}
-        value=""
-        onChange={(chosen) => settings.filter((setting) => setting.value === chosen).forEach(add)}
+        options={settings.filter((setting) => !isSet(setting))}
+        onAdd={(chosen) => settings.filter((setting) => setting.value === chosen).forEach(add)}
       />
     </>
   );

@@ -85,8 +85,9 @@ export function ScoreTable({ table }: { table: ModelTable }) {
         </table>
       </div>
       <p className="hint">
-        A dataset that names its own test or validation pictures is scored on those, and any other on all of
-        its pictures. Times are on this device, and include preparing the model.
+        A dataset that names its own test or validation pictures, or that a model was trained on, is scored on
+        those, and any other on all of its pictures. Times are on this device, and include preparing the
+        model.
       </p>
       {opened?.test && (
         <Dialog wide title={`${opened.model} on ${opened.dataset}`} onClose={() => setOpened(undefined)}>

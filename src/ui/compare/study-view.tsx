@@ -1,5 +1,3 @@
-import { useState } from "react";
-
 import { fillStudyForm } from "../../state/study-form";
 import {
   type ActiveStudy,
@@ -9,13 +7,12 @@ import {
   secondsLeft,
   useStudies,
 } from "../../state/study-queue";
-import { showFailure } from "../../state/toasts";
 import type { ListedStudy } from "../../worker/studies-api";
 import { AddOnPrompt } from "../components/add-on-prompt";
 import { Button } from "../components/button";
-import { ConfirmDialog } from "../components/dialog";
 import { Notice } from "../components/notice";
 import { Progress } from "../components/progress";
+import { DeleteButton } from "../components/rename-and-delete";
 import { countOf, formatCount, formatDuration } from "../format";
 import { DifferenceTable } from "./difference-table";
 import { StudyCurves } from "./study-curves";
@@ -24,7 +21,6 @@ import { statusOf } from "./study-status";
 export function StudyView({ listed }: { listed: ListedStudy }) {
   const { id, name, study, report, datasetId, validationId } = listed;
   const state = useStudies();
-  const [deleting, setDeleting] = useState(false);
   const status = statusOf(id, state);
   const active = state.active?.id === id ? state.active : undefined;
   const queued = state.queue.includes(id);
@@ -40,9 +36,9 @@ export function StudyView({ listed }: { listed: ListedStudy }) {
           </p>
         </div>
         <div className="row push">
-          <Button variant="quiet" onPress={() => setDeleting(true)}>
-            Delete
-          </Button>
+          <DeleteButton name={name} onDelete={() => deleteStudy(id)}>
+            <p>Its runs and results go with it. Models that you have inspected stay under Models.</p>
+          </DeleteButton>
           <Button onPress={() => fillStudyForm(study, { datasetId, validationId })}>
             Copy to a new study
           </Button>
@@ -62,16 +58,6 @@ export function StudyView({ listed }: { listed: ListedStudy }) {
       {active && <StudyProgress active={active} />}
       <StudyCurves listed={listed} active={active} />
       <DifferenceTable listed={listed} />
-      {deleting && (
-        <ConfirmDialog
-          title={`Delete ${name}?`}
-          confirmLabel="Delete"
-          onConfirm={() => deleteStudy(id).catch(showFailure)}
-          onClose={() => setDeleting(false)}
-        >
-          <p>Its runs and results go with it. Models that you have inspected stay under Models.</p>
-        </ConfirmDialog>
-      )}
     </>
   );
 }

@@ -22,13 +22,12 @@ const fileKinds: Record<ExportFormat, string> = {
 interface Props {
   model: ModelKey;
   onClose(): void;
-  /** Above and below the choice of tool. */
+  /** Above the choice of tool. */
   header?: ReactNode;
-  footer?: ReactNode;
 }
 
 /** Asks which tool a model is for, and shows how to use it there. */
-export function DownloadDialog({ model, onClose, header, footer }: Props) {
+export function DownloadDialog({ model, onClose, header }: Props) {
   const [format, setFormat] = useState<ExportFormat>("safetensors");
   const [saving, setSaving] = useState<{ busy?: boolean; error?: string }>({});
   const { value: options, error } = useQuery(model, exportFormatsOf);
@@ -78,7 +77,6 @@ export function DownloadDialog({ model, onClose, header, footer }: Props) {
       )}
       {chosen?.possible && <CodeBlock code={chosen.usage} />}
       {(error ?? saving.error) && <Notice tone="error">{error ?? saving.error}</Notice>}
-      {footer}
     </Dialog>
   );
 }

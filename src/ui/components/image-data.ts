@@ -1,17 +1,11 @@
 import type { Picture, Plane } from "../../image/picture";
+import { coloursOf, pictureLayer, samplingOf } from "./viewer/layers";
 
 /** A picture at the 8 bits that a canvas shows. */
-export function imageDataOf({ width, height, rgb, alpha }: Picture): ImageData {
-  const image = new ImageData(width, height);
-  const { data } = image;
-  const shift = 8 * (rgb.BYTES_PER_ELEMENT - 1);
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    data[4 * pixel] = rgb[3 * pixel] >> shift;
-    data[4 * pixel + 1] = rgb[3 * pixel + 1] >> shift;
-    data[4 * pixel + 2] = rgb[3 * pixel + 2] >> shift;
-    data[4 * pixel + 3] = alpha ? alpha[pixel] >> shift : 255;
-  }
-  return image;
+export function imageDataOf(picture: Picture): ImageData {
+  const { width, height } = picture;
+  const whole = samplingOf({ left: 0, top: 0, width, height }, 1);
+  return new ImageData(coloursOf(pictureLayer(picture), whole), width);
 }
 
 /** The inner edge of the region whose values are above `threshold`, in one colour on transparency. */

@@ -63,16 +63,8 @@ export function EmptyState({
 }
 
 /** Its content is rendered only while it is unfolded. */
-export function Fold({
-  title,
-  startsOpen = false,
-  children,
-}: {
-  title: ReactNode;
-  startsOpen?: boolean;
-  children: ReactNode;
-}) {
-  const [open, setOpen] = useState(startsOpen);
+export function Fold({ title, children }: { title: ReactNode; children: ReactNode }) {
+  const [open, setOpen] = useState(false);
   return (
     <details className="fold" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{title}</summary>

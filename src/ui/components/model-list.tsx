@@ -1,8 +1,9 @@
 import "./model-list.css";
 import { useModels } from "../../state/models";
 import type { ModelKey } from "../../worker/model-source";
+import { AddMenu } from "./add-menu";
 import { Button } from "./button";
-import { ModelPicker } from "./model-picker";
+import { optionOf } from "./model-picker";
 
 /** Several models, in the order that they were added. */
 export function ModelList({ value, onChange }: { value: ModelKey[]; onChange(keys: ModelKey[]): void }) {
@@ -11,13 +12,7 @@ export function ModelList({ value, onChange }: { value: ModelKey[]; onChange(key
     models ? (models.find((model) => model.key === key)?.name ?? "A missing model") : "Loading…";
   return (
     <div className="model-list">
-      <ModelPicker
-        label="Models"
-        none="Add a model…"
-        value={undefined}
-        only={({ key }) => !value.includes(key)}
-        onChange={(model) => model && onChange([...value, model.key])}
-      />
+      <h2>Models</h2>
       <ul>
         {value.map((key) => (
           <li key={key}>
@@ -32,6 +27,11 @@ export function ModelList({ value, onChange }: { value: ModelKey[]; onChange(key
           </li>
         ))}
       </ul>
+      <AddMenu
+        label="Add a model"
+        options={(models ?? []).filter(({ key }) => !value.includes(key)).map(optionOf)}
+        onAdd={(key) => onChange([...value, key as ModelKey])}
+      />
     </div>
   );
 }

@@ -15,6 +15,12 @@ export const originTitles: Record<ModelOrigin, string> = {
 /** "Compact S ×2". */
 export const describeSpec = ({ name, scale }: ModelSpec): string => `${architectureOf(name).title} ×${scale}`;
 
+export const optionOf = ({ key, origin, name, spec }: ModelEntry): Required<Option<ModelKey>> => ({
+  value: key,
+  label: origin === "bundled" ? name : `${name} · ${describeSpec(spec)}`,
+  group: originTitles[origin],
+});
+
 interface Props {
   label?: string;
   value: ModelKey | undefined;
@@ -22,20 +28,15 @@ interface Props {
   onChange(model: ModelEntry | undefined): void;
   /** Offers no model as a choice, in these words. */
   none?: string;
-  only?(model: ModelEntry): boolean;
   hint?: ReactNode;
   isDisabled?: boolean;
 }
 
 /** Chooses among the bundled models, the stored ones and those of runs. */
-export function ModelPicker({ label = "Model", value, onChange, none, only = () => true, ...field }: Props) {
+export function ModelPicker({ label = "Model", value, onChange, none, ...field }: Props) {
   const { models } = useModels();
-  const offered = models?.filter(only) ?? [];
-  const options: Option<string>[] = offered.map(({ key, origin, name, spec }) => ({
-    value: key,
-    label: origin === "bundled" ? name : `${name} · ${describeSpec(spec)}`,
-    group: originTitles[origin],
-  }));
+  const offered = models ?? [];
+  const options: Option<string>[] = offered.map(optionOf);
   const known = offered.some(({ key }) => key === value);
   if (none || !known) options.unshift({ value: "", label: none ?? (models ? "Choose a model" : "Loading…") });
 

@@ -1,5 +1,6 @@
 import "./wipe.css";
 import { type ReactNode, useState } from "react";
+import { WipeHandle } from "./wipe-handle";
 
 interface Side {
   label: string;
@@ -8,20 +9,14 @@ interface Side {
 
 /** Two views of one size, with a divider that drags or moves by the arrow keys. */
 export function Wipe({ left, right }: { left: Side; right: Side }) {
-  const [percent, setPercent] = useState(50);
+  const [share, setShare] = useState(0.5);
   return (
     <div className="wipe">
       <div>{right.view}</div>
-      <div style={{ clipPath: `inset(0 ${100 - percent}% 0 0)` }}>{left.view}</div>
+      <div style={{ clipPath: `inset(0 ${100 * (1 - share)}% 0 0)` }}>{left.view}</div>
       <span className="wipe-label">{left.label}</span>
       <span className="wipe-label wipe-label-right">{right.label}</span>
-      <input
-        type="range"
-        aria-label={`Divider between ${left.label} and ${right.label}`}
-        value={percent}
-        onChange={({ target }) => setPercent(target.valueAsNumber)}
-      />
-      <span className="wipe-divider" style={{ left: `${percent}%` }} />
+      <WipeHandle value={share} onChange={setShare} />
     </div>
   );
 }

@@ -1,7 +1,6 @@
 import "./data-screen.css";
 import { importDropped } from "../../state/dataset-import";
 import { useDatasetList, useDatasets } from "../../state/datasets";
-import { useDeliveries } from "../../state/inbox";
 import { useRoute } from "../../state/route";
 import { Workspace } from "../components/layout";
 import { DatasetList } from "./dataset-list";
@@ -15,7 +14,6 @@ export default function DataScreen() {
   const datasets = useDatasetList();
   const openId = useRoute((route) => route.detail);
   const importing = useDatasets((state) => state.importing !== undefined);
-  useDeliveries("data", importDropped);
 
   if (!datasets) return null;
   if (datasets.length === 0) return <FirstDataset importing={importing} />;

@@ -2,55 +2,38 @@ import { useState } from "react";
 import { submitImport } from "../../state/dataset-import";
 import { datasetsWorker, deleteDataset, type ListedDataset, renameDataset } from "../../state/datasets";
 import { navigate } from "../../state/route";
-import { showFailure } from "../../state/toasts";
 import { chooseDataset } from "../../state/train-form";
 import { useQuery } from "../../state/use-query";
 import { Button } from "../components/button";
-import { ConfirmDialog, Dialog } from "../components/dialog";
+import { Dialog } from "../components/dialog";
 import { Notice } from "../components/notice";
-import { RenameDialog } from "../components/rename-dialog";
+import { DeleteButton, RenameButton } from "../components/rename-and-delete";
 import { formatBytes } from "../format";
 import { PickButtons } from "./pick-buttons";
 
 export function DatasetActions({ dataset }: { dataset: ListedDataset }) {
   const { id, name } = dataset;
-  const [dialog, setDialog] = useState<"add" | "rename" | "delete">();
-  const close = () => setDialog(undefined);
+  const [adding, setAdding] = useState(false);
   const train = () => {
     chooseDataset(dataset);
     navigate("train");
   };
   return (
     <div className="row push">
-      <Button variant="quiet" onPress={() => setDialog("rename")}>
-        Rename
-      </Button>
-      <Button variant="quiet" onPress={() => setDialog("delete")}>
-        Delete
-      </Button>
-      <Button onPress={() => setDialog("add")}>Add files</Button>
+      <RenameButton name={name} onRename={(to) => renameDataset(id, to)} />
+      <DeleteButton name={name} onDelete={() => deleteDataset(id)}>
+        <WhatGoes dataset={dataset} />
+      </DeleteButton>
+      <Button onPress={() => setAdding(true)}>Add files</Button>
       <Button variant="primary" onPress={train}>
         Train on this
       </Button>
-      {dialog === "add" && <AddDialog dataset={dataset} onClose={close} />}
-      {dialog === "rename" && (
-        <RenameDialog
-          name={name}
-          onClose={close}
-          onRename={(next) => renameDataset(id, next).catch(showFailure)}
-        />
-      )}
-      {dialog === "delete" && <DeleteDialog dataset={dataset} onClose={close} />}
+      {adding && <AddDialog dataset={dataset} onClose={() => setAdding(false)} />}
     </div>
   );
 }
 
-interface DialogProps {
-  dataset: ListedDataset;
-  onClose(): void;
-}
-
-function AddDialog({ dataset: { id, name }, onClose }: DialogProps) {
+function AddDialog({ dataset: { id, name }, onClose }: { dataset: ListedDataset; onClose(): void }) {
   const pickers = (
     <PickButtons
       onPick={(files) => {
@@ -66,15 +49,10 @@ function AddDialog({ dataset: { id, name }, onClose }: DialogProps) {
   );
 }
 
-function DeleteDialog({ dataset: { id, name, bytes }, onClose }: DialogProps) {
+function WhatGoes({ dataset: { id, bytes } }: { dataset: ListedDataset }) {
   const { value: dependants } = useQuery({ id }, datasetsWorker.dependants);
   return (
-    <ConfirmDialog
-      title={`Delete ${name}?`}
-      confirmLabel="Delete"
-      onClose={onClose}
-      onConfirm={() => deleteDataset(id).catch(showFailure)}
-    >
+    <>
       <p>This frees {formatBytes(bytes)} in the browser. Your own files are not touched.</p>
       {dependants?.length === 0 && <p className="muted">No run or study uses it.</p>}
       {dependants && dependants.length > 0 && (
@@ -89,6 +67,6 @@ function DeleteDialog({ dataset: { id, name, bytes }, onClose }: DialogProps) {
           </ul>
         </Notice>
       )}
-    </ConfirmDialog>
+    </>
   );
 }

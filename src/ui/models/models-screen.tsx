@@ -1,5 +1,4 @@
 import "./models.css";
-import { useDeliveries } from "../../state/inbox";
 import { cancelImport, dismissRefusals, importModels, useModelImport } from "../../state/model-import";
 import { useModels } from "../../state/models";
 import { hrefOf, useRoute } from "../../state/route";
@@ -14,7 +13,6 @@ import { formatBytes, formatDecibels } from "../format";
 import { ModelDetails } from "./model-details";
 
 export default function ModelsScreen() {
-  useDeliveries("models", importModels);
   const { models, problems } = useModels();
   const { progress, refusals } = useModelImport();
   const wanted = useRoute((route) => route.detail);
@@ -44,7 +42,7 @@ export default function ModelsScreen() {
 
   return (
     <Workspace label="Models" sidebar={sidebar}>
-      {progress && <Progress {...progress} onCancel={cancelImport} />}
+      {progress && <Progress {...progress} onCancel={progress.total > 0 ? cancelImport : undefined} />}
       {refusals.length > 0 && (
         <Notice tone="error" actions={<Button onPress={dismissRefusals}>Dismiss</Button>}>
           {refusals.map((refusal) => (

@@ -1,20 +1,27 @@
 import { useEffect, useState } from "react";
 import { receiveFiles } from "../../state/drop";
+import { type ScreenName, useRoute } from "../../state/route";
 import { showFailure } from "../../state/toasts";
 import { Progress } from "../components/progress";
 import { filesOf } from "./dropped-files";
 
-const destinations = [
-  ["A folder, zips or several pictures", "become a dataset"],
-  ["One picture", "is upscaled"],
-  ["Weights", "join your models"],
-  ["A recipe or a saved run", "opens in Train"],
-];
+const usualFates = {
+  "A folder, zips or several pictures": "become a dataset",
+  "One picture": "is upscaled",
+  Weights: "join your models",
+  "A recipe, a study or a saved run": "is opened",
+};
+
+const fatesOn: Partial<Record<ScreenName, Partial<typeof usualFates>>> = {
+  upscale: { "A folder, zips or several pictures": "are upscaled, but a zip becomes a dataset" },
+  inspect: { "One picture": "is inspected" },
+};
 
 /** Takes files that are dropped or pasted anywhere, and says what will become of them. */
 export function DropOverlay() {
   // Each element that a drag crosses sends its own enter and leave.
   const [depth, setDepth] = useState(0);
+  const screen = useRoute((route) => route.screen);
   const [reading, setReading] = useState(0);
 
   useEffect(() => {
@@ -62,7 +69,7 @@ export function DropOverlay() {
     <div className="drop-overlay">
       <div className="stack">
         <h1>Drop anywhere</h1>
-        {destinations.map(([what, fate]) => (
+        {Object.entries({ ...usualFates, ...fatesOn[screen] }).map(([what, fate]) => (
           <p key={what}>
             <strong>{what}</strong> {fate}
           </p>

@@ -3,7 +3,7 @@ import type { Recipe } from "../../recipe/schema";
 import { editRecipe } from "../../state/train-form";
 import { NumberInput } from "../components/fields";
 import { Fold } from "../components/layout";
-import { SchemaFields } from "./schema-fields";
+import { SchemaFields } from "../components/schema-fields";
 
 /** These have their place higher up in the form, or are written by a run. */
 const elsewhere = new Set<string>([

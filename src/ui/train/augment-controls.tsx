@@ -3,10 +3,10 @@ import { useState } from "react";
 import { Button } from "react-aria-components";
 import { type AugmentName, titleOf } from "../../recipe/augment-choice";
 import { type Augment, controlNames, methodNames, moaNames } from "../../recipe/augment-schema";
+import { SchemaFields, schemaAt } from "../components/schema-fields";
 import { Explanation, Term } from "../components/term";
 import { SliderField, Toggle } from "../components/toggles";
 import { formatPercent } from "../format";
-import { SchemaFields, schemaAt } from "./schema-fields";
 
 interface Props {
   augment: Augment;

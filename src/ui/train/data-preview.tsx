@@ -11,7 +11,7 @@ import { Panel } from "../components/layout";
 import { Notice } from "../components/notice";
 import { PictureCanvas, PictureFrame } from "../components/picture-canvas";
 import { Progress } from "../components/progress";
-import { schemaAt } from "./schema-fields";
+import { schemaAt } from "../components/schema-fields";
 
 const options = [
   { value: "none" as const, label: "No augmentation" },

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { BatchPreview } from "../../augment/preview";
 import type { Recipe } from "../../recipe/schema";
 import { stagesOf } from "../../recipe/stages";
+import { baselineOf } from "../../recipe/titles";
 import type { LivePreview } from "../../training/live-preview";
 import type { RunPictures } from "../../worker/training-api";
 import { HeatLegend, HeatMap, Outline } from "../components/heat-map";
@@ -12,16 +13,20 @@ import { Segmented, SliderField, Toggle } from "../components/toggles";
 import { Wipe } from "../components/wipe";
 import { formatPercent } from "../format";
 import { Tile } from "./live-tile";
+import { RESIDUAL_SCALE } from "./run-figures";
 
-/** Fixed, so that the map fades as the model learns. */
-export const RESIDUAL_SCALE = { map: "inferno", max: 32 } as const;
-
-export function LivePictures({ recipe, batch, preview }: { recipe: Recipe } & RunPictures) {
+export function LivePictures({
+  recipe,
+  batch,
+  preview,
+  empty,
+}: { recipe: Recipe; empty: string } & RunPictures) {
   return (
     <div className="live-pictures panel">
-      <BatchTile batch={batch} />
-      <ResultTile preview={preview} baseline={recipe.scale > 1 ? "Bicubic" : "Input"} />
+      <BatchTile batch={batch} empty={empty} />
+      <ResultTile preview={preview} baseline={baselineOf(recipe)} empty={empty} />
       <Tile
+        empty={empty}
         title={<Term name="Δ">Residual Δ</Term>}
         footer={<HeatLegend {...RESIDUAL_SCALE} unit="grey levels" />}
       >
@@ -31,14 +36,19 @@ export function LivePictures({ recipe, batch, preview }: { recipe: Recipe } & Ru
           </PictureFrame>
         )}
       </Tile>
-      <UncertaintyTile preview={preview} dropout={stagesOf(recipe).some((stage) => stage.dropout)} />
+      <UncertaintyTile
+        empty={empty}
+        preview={preview}
+        dropout={stagesOf(recipe).some((stage) => stage.dropout)}
+      />
     </div>
   );
 }
 
-function BatchTile({ batch }: { batch?: BatchPreview }) {
+function BatchTile({ batch, empty }: { batch?: BatchPreview; empty: string }) {
   return (
     <Tile
+      empty={empty}
       title="Batch"
       aside={<span className="hint truncate">{batch && (batch.title ?? "Not augmented")}</span>}
       footer={<p className="hint">Inputs, with an outline where an augmentation changed a part.</p>}
@@ -57,7 +67,15 @@ function BatchTile({ batch }: { batch?: BatchPreview }) {
   );
 }
 
-function ResultTile({ preview, baseline }: { preview?: LivePreview; baseline: string }) {
+function ResultTile({
+  preview,
+  baseline,
+  empty,
+}: {
+  preview?: LivePreview;
+  empty: string;
+  baseline: string;
+}) {
   const [against, setAgainst] = useState<"bicubic" | "truth">("bicubic");
   const labels = { bicubic: baseline, truth: "Truth", output: "Ours" };
   const side = (shown: LivePreview, which: keyof typeof labels) => ({
@@ -71,6 +89,7 @@ function ResultTile({ preview, baseline }: { preview?: LivePreview; baseline: st
   const options = (["bicubic", "truth"] as const).map((value) => ({ value, label: labels[value] }));
   return (
     <Tile
+      empty={empty}
       title="Result"
       aside={<span className="hint truncate">{preview?.name}</span>}
       footer={<Segmented label="Compare ours with" options={options} value={against} onChange={setAgainst} />}
@@ -80,11 +99,20 @@ function ResultTile({ preview, baseline }: { preview?: LivePreview; baseline: st
   );
 }
 
-function UncertaintyTile({ preview, dropout }: { preview?: LivePreview; dropout: boolean }) {
+function UncertaintyTile({
+  preview,
+  dropout,
+  empty,
+}: {
+  preview?: LivePreview;
+  empty: string;
+  dropout: boolean;
+}) {
   const [opacity, setOpacity] = useState(0.75);
   const [outlined, setOutlined] = useState(false);
   return (
     <Tile
+      empty={empty}
       title={<Term name="EUM">Uncertainty</Term>}
       aside={
         !dropout && (

@@ -4,10 +4,12 @@ interface TileProps {
   title: ReactNode;
   aside?: ReactNode;
   footer: ReactNode;
+  /** In place of a picture that is not there. */
+  empty?: string;
   children: ReactNode;
 }
 
-export function Tile({ title, aside, footer, children }: TileProps) {
+export function Tile({ title, aside, footer, empty, children }: TileProps) {
   const heading = useId();
   return (
     <section className="live-tile" aria-labelledby={heading}>
@@ -15,7 +17,7 @@ export function Tile({ title, aside, footer, children }: TileProps) {
         <h2 id={heading}>{title}</h2>
         {aside}
       </header>
-      {children ?? <p className="picture-frame live-tile-empty hint">Shown as the run trains</p>}
+      {children ?? <p className="picture-frame live-tile-empty hint">{empty}</p>}
       <footer>{footer}</footer>
     </section>
   );

@@ -60,6 +60,7 @@ export default function NewRun({ datasets, runs }: { datasets: ListedDataset[]; 
       <ResumeOffer runs={runs} />
       <StartBar plan={usable} check={check.value} />
       {problem && <Notice tone="warning">{problem}</Notice>}
+      {check.value?.warning && <Notice tone="warning">{check.value.warning}</Notice>}
       <AddOnPrompt needed={check.value?.addOns ?? []} purpose="This recipe" />
       {skipped.length > 0 && (
         <Notice tone="warning">

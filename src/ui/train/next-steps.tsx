@@ -1,12 +1,13 @@
 import { inspectModels } from "../../state/inspect";
 import { useModels } from "../../state/models";
 import { navigate } from "../../state/route";
+import type { ListedRun } from "../../state/runs";
 import { chooseUpscaleModel } from "../../state/upscale-settings";
-import { Button } from "../components/button";
+import { Button, TaskButton } from "../components/button";
 
 /** Takes a run's model to the screens that use it. */
-export function NextSteps({ runId }: { runId: string }) {
-  const model = useModels().models?.find(({ key }) => key === `run/${runId}`);
+export function NextSteps({ listed }: { listed: ListedRun }) {
+  const model = useModels().models?.find(({ key }) => key === `run/${listed.id}`);
   if (!model) return null;
   const upscale = () => {
     chooseUpscaleModel(model);
@@ -17,7 +18,7 @@ export function NextSteps({ runId }: { runId: string }) {
       <h2>Use the model</h2>
       <div className="row">
         <Button onPress={upscale}>Upscale with it</Button>
-        <Button onPress={() => inspectModels([model.key])}>Inspect it</Button>
+        <TaskButton task={() => inspectModels([model.key], listed)}>Inspect it</TaskButton>
       </div>
     </section>
   );

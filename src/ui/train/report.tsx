@@ -5,6 +5,7 @@ import UPlot from "uplot";
 import { paint } from "../../image/colour-maps";
 import type { Plane } from "../../image/picture";
 import { describeAugment } from "../../recipe/augment-choice";
+import { baselineOf } from "../../recipe/titles";
 import { latestAugment, scoreOf } from "../../state/run-status";
 import type { ListedRun } from "../../state/runs";
 import type { RunSummary } from "../../training/checkpoint";
@@ -14,16 +15,19 @@ import { type ChartSpec, chartData, chartOptions, token } from "../components/cu
 import type { HeatScale } from "../components/heat-map";
 import { imageDataOf } from "../components/image-data";
 import { countOf, formatCount, formatDate, formatDecibels, formatDuration, formatSigned } from "../format";
-import { cliCommand } from "./cli-command";
-import { RESIDUAL_SCALE } from "./live-pictures";
-import { chartOf, type Measure, measures } from "./run-chart";
+import { type CommandSettings, cliCommand } from "./cli-command";
+import { chartOf, type Measure, measures, RESIDUAL_SCALE } from "./run-figures";
 
 interface Figure {
   caption: string;
   url: string;
 }
 
-export async function reportOf({ name, created, run }: ListedRun, { preview }: RunPictures): Promise<string> {
+export async function reportOf(
+  { name, created, run }: ListedRun,
+  { preview }: RunPictures,
+  command: CommandSettings,
+): Promise<string> {
   const shown = (run.curves.live ? Object.keys(measures) : ["loss"]) as Measure[];
   const curves = await Promise.all(shown.map((measure) => curveFigure(chartOf(run, [], measure))));
   const page = (
@@ -46,7 +50,7 @@ export async function reportOf({ name, created, run }: ListedRun, { preview }: R
           <Figures title={`A crop of ${preview.name}`} figures={pictureFigures(preview, run)} pixels />
         )}
         <h2>Recipe</h2>
-        <pre>{cliCommand(run)}</pre>
+        <pre>{cliCommand(command)}</pre>
         <pre>{JSON.stringify(run.recipe, undefined, 2)}</pre>
       </body>
     </html>
@@ -54,15 +58,13 @@ export async function reportOf({ name, created, run }: ListedRun, { preview }: R
   return `<!doctype html>${renderToStaticMarkup(page)}`;
 }
 
-const baselineName = ({ recipe }: RunSummary) => (recipe.scale > 1 ? "Bicubic" : "Input");
-
 function Scores({ run }: { run: RunSummary }) {
   const { final, best, curves } = run;
   const [last, baseline] = [scoreOf(run), (final ?? curves.live)?.baseline];
   if (!last || !baseline) return null;
   const scoredAt = final ? run.step : curves.validation[curves.validation.length - 1].step;
   const rows = {
-    [baselineName(run)]: baseline,
+    [baselineOf(run.recipe)]: baseline,
     [`Last, at step ${formatCount(scoredAt)}`]: last,
     ...(best && { [`Best, at step ${formatCount(best.step)}`]: final?.best ?? best }),
   };
@@ -122,7 +124,7 @@ function pictureFigures({ bicubic, output, truth, residual, uncertainty }: LiveP
   const heat = (plane: Plane<ArrayLike<number>>, scale: HeatScale) =>
     new ImageData(paint(plane, scale), plane.width);
   const images = {
-    [baselineName(run)]: imageDataOf(bicubic),
+    [baselineOf(run.recipe)]: imageDataOf(bicubic),
     Ours: imageDataOf(output),
     Truth: imageDataOf(truth),
     [`Residual Δ, from 0 (black) to ${RESIDUAL_SCALE.max} grey levels (yellow)`]: heat(

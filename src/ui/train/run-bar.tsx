@@ -15,6 +15,7 @@ import { formatSteps } from "./run-list";
 export function RunBar({ listed }: { listed: ListedRun }) {
   const { id, run } = listed;
   const active = useTraining((state) => (state.active?.id === id ? state.active : undefined));
+  const otherTrains = useTraining((state) => state.active !== undefined && state.active.id !== id);
   const [stopping, setStopping] = useState(false);
   const done = !active && isDone(run);
   return (
@@ -28,9 +29,11 @@ export function RunBar({ listed }: { listed: ListedRun }) {
               isPending={active?.pausing}
               onPress={() => (active ? pauseRun() : resumeRun({ id }))}
             >
-              {active ? "Pause" : "Resume"}
+              {active ? "Pause" : otherTrains ? "Pause the other and resume" : "Resume"}
             </Button>
-            <Button onPress={() => setStopping(true)}>Stop…</Button>
+            <Button isDisabled={otherTrains} onPress={() => setStopping(true)}>
+              Stop…
+            </Button>
           </>
         )}
         <DownloadButton listed={listed} primary={done} />

@@ -1,7 +1,10 @@
+import { useEffect } from "react";
 import { architectureOf, modelNames, scales } from "../../models/registry";
 import { type Preset, type PresetName, presetNames, presets } from "../../recipe/presets";
-import { type Recipe, type Task, tasks } from "../../recipe/schema";
+import { type Recipe, tasks } from "../../recipe/schema";
+import { taskTitles } from "../../recipe/titles";
 import type { ListedDataset } from "../../state/datasets";
+import { useModels } from "../../state/models";
 import {
   chooseDataset,
   choosePreset,
@@ -14,15 +17,8 @@ import { Button } from "../components/button";
 import { NumberInput, type Option, SelectField } from "../components/fields";
 import { ModelPicker } from "../components/model-picker";
 import { Notice } from "../components/notice";
+import { SchemaFields, schemaAt } from "../components/schema-fields";
 import { countOf } from "../format";
-import { SchemaFields, schemaAt } from "./schema-fields";
-
-export const taskTitles: Record<Task, string> = {
-  sr: "Super-resolution",
-  denoise: "Denoising",
-  jpeg: "JPEG clean-up",
-  restore: "Same-size pairs",
-};
 
 const taskOptions = tasks.map((value) => ({ value, label: taskTitles[value] }));
 const scaleOptions = scales.filter((scale) => scale > 1).map((value) => ({ value, label: `×${value}` }));
@@ -44,6 +40,10 @@ const unitOptions: Option<"steps" | "hours">[] = [
 /** The settings that most runs need. */
 export function RunForm({ datasets }: { datasets: ListedDataset[] }) {
   const { recipe, preset, modelKey } = useTrainForm();
+  const isDeleted = useModels().models?.every(({ key }) => key !== modelKey) && modelKey !== undefined;
+  useEffect(() => {
+    if (isDeleted) useTrainForm.setState({ modelKey: undefined });
+  }, [isDeleted]);
   return (
     <>
       <DataFields datasets={datasets} />

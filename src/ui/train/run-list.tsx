@@ -1,15 +1,14 @@
-import { useState } from "react";
 import { hrefOf, navigate } from "../../state/route";
 import { isDone, plannedSteps, scoreOf } from "../../state/run-status";
-import { deleteRun, importRun, type ListedRun } from "../../state/runs";
+import { deleteRun, importRuns, type ListedRun } from "../../state/runs";
 import { showFailure } from "../../state/toasts";
 import { resumeRun, useTraining } from "../../state/training";
 import type { RunSummary } from "../../training/checkpoint";
 import { Button } from "../components/button";
-import { ConfirmDialog } from "../components/dialog";
 import { FileButton } from "../components/file-button";
 import { Panel } from "../components/layout";
 import { Notice } from "../components/notice";
+import { DeleteButton } from "../components/rename-and-delete";
 import { formatCount, formatDate, formatSigned } from "../format";
 
 /** "1,240 / 5,000". */
@@ -38,7 +37,7 @@ export function ResumeOffer({ runs }: { runs: ListedRun[] }) {
 export function RunList({ runs }: { runs: ListedRun[] }) {
   const activeId = useTraining((state) => state.active?.id);
   const importer = (
-    <FileButton pick="file" onPick={([{ file }]) => importRun(file).catch(showFailure)}>
+    <FileButton pick="file" onPick={(files) => importRuns(files).catch(showFailure)}>
       Import a run
     </FileButton>
   );
@@ -90,30 +89,12 @@ function RunRow({ listed, training }: { listed: ListedRun; training: boolean }) 
 }
 
 export function DeleteRunButton({ listed, isDisabled }: { listed: ListedRun; isDisabled: boolean }) {
-  const [asking, setAsking] = useState(false);
   return (
-    <>
-      <Button
-        variant="quiet"
-        aria-label={`Delete ${listed.name}`}
-        isDisabled={isDisabled}
-        onPress={() => setAsking(true)}
-      >
-        Delete
-      </Button>
-      {asking && (
-        <ConfirmDialog
-          title={`Delete ${listed.name}?`}
-          confirmLabel="Delete"
-          onClose={() => setAsking(false)}
-          onConfirm={() => deleteRun(listed.id).catch(showFailure)}
-        >
-          <p>
-            Its curves, its checkpoint and its model go for good. Its dataset stays, and so does any copy of
-            the model that you kept in Models.
-          </p>
-        </ConfirmDialog>
-      )}
-    </>
+    <DeleteButton name={listed.name} isDisabled={isDisabled} onDelete={() => deleteRun(listed.id)}>
+      <p>
+        Its curves, its checkpoint and its model go for good. Its dataset stays, and so does any copy of the
+        model that you kept in Models.
+      </p>
+    </DeleteButton>
   );
 }

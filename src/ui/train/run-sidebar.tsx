@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { architectureOf } from "../../models/registry";
 import { augmentTimeline, enabledAugments } from "../../recipe/augment-choice";
+import { taskTitles } from "../../recipe/titles";
 import { useDatasets } from "../../state/datasets";
 import { hrefOf, navigate } from "../../state/route";
 import { isDone, latestAugment, plannedSteps } from "../../state/run-status";
@@ -10,20 +10,20 @@ import { showFailure } from "../../state/toasts";
 import { fillForm, useTrainForm } from "../../state/train-form";
 import { saveRun, switchAugment, useTraining } from "../../state/training";
 import type { RunPictures } from "../../worker/training-api";
-import { Button } from "../components/button";
+import { Button, TaskButton } from "../components/button";
 import { Fold } from "../components/layout";
-import { RenameDialog } from "../components/rename-dialog";
+import { RenameButton } from "../components/rename-and-delete";
 import { formatCount } from "../format";
 import { AugmentControls } from "./augment-controls";
+import type { CommandSettings } from "./cli-command";
 import { NextSteps } from "./next-steps";
 import { RecipeCommand } from "./recipe-command";
-import { taskTitles } from "./run-form";
 import { DeleteRunButton } from "./run-list";
 import { StageList } from "./stage-list";
 
 interface Props {
   listed: ListedRun;
-  pictures: RunPictures;
+  pictures: RunPictures & { loading: boolean };
 }
 
 export function RunSidebar({ listed, pictures }: Props) {
@@ -31,6 +31,7 @@ export function RunSidebar({ listed, pictures }: Props) {
   const { recipe, dataset } = run;
   const training = useTraining((state) => state.active?.id === id);
   const other = useDatasets(({ datasets }) => datasets?.find((stored) => stored.id === validationId));
+  const command: CommandSettings = { recipe, dataset, validation: validationId === "none" ? "none" : other };
   const task = recipe.task === "sr" ? `×${recipe.scale}` : taskTitles[recipe.task].toLowerCase();
   return (
     <>
@@ -44,14 +45,10 @@ export function RunSidebar({ listed, pictures }: Props) {
       </header>
       <StageList run={run} training={training} />
       {!isDone(run) && <LiveAugment listed={listed} />}
-      {!training && <NextSteps runId={id} />}
-      <RunActions {...{ listed, pictures, training }} />
+      {!training && <NextSteps listed={listed} />}
+      <RunActions {...{ listed, pictures, training, command }} />
       <Fold title="Recipe and command">
-        <RecipeCommand
-          recipe={recipe}
-          dataset={dataset}
-          validation={validationId === "none" ? "none" : other}
-        />
+        <RecipeCommand {...command} />
       </Fold>
     </>
   );
@@ -74,11 +71,16 @@ function LiveAugment({ listed: { id, run } }: { listed: ListedRun }) {
   );
 }
 
-function RunActions({ listed, pictures, training }: Props & { training: boolean }) {
+function RunActions({
+  listed,
+  pictures,
+  training,
+  command,
+}: Props & { training: boolean; command: CommandSettings }) {
   const { id, name, datasetId, validationId, run } = listed;
-  const [renaming, setRenaming] = useState(false);
   const files = {
-    Report: async () => saveFile(`${name}.html`, await (await import("./report")).reportOf(listed, pictures)),
+    Report: async () =>
+      saveFile(`${name}.html`, await (await import("./report")).reportOf(listed, pictures, command)),
     Curves: async () => saveFile(`${name}.csv`, await runsWorker.curvesTable(listed)),
     "Whole run": () => saveRun(id).then(() => exportRun(id)),
   };
@@ -93,9 +95,9 @@ function RunActions({ listed, pictures, training }: Props & { training: boolean 
         <h2>Save as a file</h2>
         <div className="row">
           {Object.entries(files).map(([label, save]) => (
-            <Button key={label} onPress={() => save().catch(showFailure)}>
+            <TaskButton key={label} task={save} isDisabled={label === "Report" && pictures.loading}>
               {label}
-            </Button>
+            </TaskButton>
           ))}
         </div>
         <p className="hint">A whole run resumes in another browser, or on the command line.</p>
@@ -104,18 +106,9 @@ function RunActions({ listed, pictures, training }: Props & { training: boolean 
         <Button variant="quiet" onPress={reuse}>
           Reuse settings
         </Button>
-        <Button variant="quiet" isDisabled={training} onPress={() => setRenaming(true)}>
-          Rename
-        </Button>
+        <RenameButton name={name} isDisabled={training} onRename={(to) => renameRun(id, to)} />
         <DeleteRunButton listed={listed} isDisabled={training} />
       </div>
-      {renaming && (
-        <RenameDialog
-          name={name}
-          onRename={(typed) => renameRun(id, typed).catch(showFailure)}
-          onClose={() => setRenaming(false)}
-        />
-      )}
     </>
   );
 }

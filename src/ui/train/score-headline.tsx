@@ -11,7 +11,8 @@ export function ScoreHeadline({ summary }: { summary: RunSummary }) {
       <div className="score-headline">
         <h2 className="muted">No score yet</h2>
         <p className="hint">
-          Scores come from the <Term name="Validation">validation</Term> pictures, if the run has any.
+          Scores come from the <Term name="Validation">validation</Term> pictures, if the run has any. The{" "}
+          <Term name="Loss">loss</Term> needs none.
         </p>
       </div>
     );
@@ -20,7 +21,8 @@ export function ScoreHeadline({ summary }: { summary: RunSummary }) {
   return (
     <div className="score-headline">
       <h2>
-        <span className={score.gain > 0 ? "score-gain" : undefined}>{formatSigned(score.gain)} dB</span> over{" "}
+        <span className={score.gain > 0 ? "score-gain" : undefined}>{formatSigned(score.gain)} dB</span>{" "}
+        {score.gain < 0 ? "against" : "over"}{" "}
         {summary.recipe.scale > 1 ? <Term name="Bicubic">bicubic</Term> : "the input"}
       </h2>
       <p className="hint">

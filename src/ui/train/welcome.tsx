@@ -1,5 +1,5 @@
 import { useDatasets } from "../../state/datasets";
-import { deliver } from "../../state/inbox";
+import { deliver } from "../../state/drop";
 import { showFailure } from "../../state/toasts";
 import { trainSample, useTraining } from "../../state/training";
 import { Button } from "../components/button";
@@ -15,7 +15,7 @@ export function Welcome() {
       <Button variant="primary" large onPress={() => trainSample().catch(showFailure)}>
         Try the sample
       </Button>
-      <PickButtons large onPick={(files) => deliver("data", files)} />
+      <PickButtons large onPick={(files) => deliver("dataset", files).catch(showFailure)} />
     </>
   );
   const progress = (

@@ -8,6 +8,8 @@ import { countOf, formatBytes, formatCount } from "../format";
 export function UpscaleActions({ item }: { item?: Item }) {
   const items = useUpscaleList((list) => list.items);
   const busy = useUpscaleJob(({ progress }) => progress !== undefined);
+  // A job that is cancelled while it encodes leaves a newer picture in view than the file holds.
+  const shown = useUpscaleList(({ view }) => (view?.id === item?.id ? view?.output?.making : undefined));
   const pending = pendingOf(items, useUpscaleSettings());
   const finished = items.filter(({ result }) => result);
   const next = pending.length > 0 ? "upscale" : finished.length > 1 ? "zip" : "download";
@@ -25,7 +27,7 @@ export function UpscaleActions({ item }: { item?: Item }) {
       {item?.result && (
         <Button
           variant={variantOf("download")}
-          isDisabled={busy && items.length === 1}
+          isDisabled={(busy && items.length === 1) || (shown !== undefined && shown !== item.result.making)}
           onPress={() => downloadResult(item)}
         >
           Download {item.result.blob.type.replace("image/", "").toUpperCase()} (

@@ -1,6 +1,5 @@
 import "./upscale.css";
-import { useDeliveries } from "../../state/inbox";
-import { cancelJob, receivePictures, useUpscaleJob } from "../../state/upscale";
+import { cancelJob, useUpscaleJob } from "../../state/upscale";
 import { useUpscaleList } from "../../state/upscale-list";
 import { EmptyState, Workspace } from "../components/layout";
 import { Notice } from "../components/notice";
@@ -12,7 +11,6 @@ import { UpscaleActions } from "./upscale-actions";
 import { UpscaleForm } from "./upscale-form";
 
 export default function UpscaleScreen() {
-  useDeliveries("upscale", receivePictures);
   const isEmpty = useUpscaleList(({ items }) => items.length === 0);
   return (
     <Workspace

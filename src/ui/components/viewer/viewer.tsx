@@ -5,6 +5,7 @@ import { formatPercent } from "../../format";
 import { Button } from "../button";
 import { HeatLegend, type HeatScale } from "../heat-map";
 import { useSize } from "../use-size";
+import { WipeHandle } from "../wipe-handle";
 import { labelled } from "./labelled";
 import { LayerTiles } from "./layer-tiles";
 import type { Layer } from "./layers";
@@ -23,7 +24,6 @@ import {
   visiblePart,
   wholeView,
 } from "./view";
-import { WipeHandle } from "./wipe-handle";
 
 export interface Pane {
   id: string;

@@ -1,10 +1,11 @@
+import "./wipe-handle.css";
 import { Slider, SliderThumb, SliderTrack } from "react-aria-components";
 
-/** The line between two pictures that share a port. `value` is the share of the port on its left. */
+/** The line between two pictures that share a frame. `value` is the share of the frame on its left. */
 export function WipeHandle(props: { value: number; onChange(value: number): void }) {
   return (
     <Slider
-      className="viewer-wipe"
+      className="wipe-track"
       aria-label="Wipe"
       maxValue={1}
       step={0.002}
@@ -12,7 +13,7 @@ export function WipeHandle(props: { value: number; onChange(value: number): void
       {...props}
     >
       <SliderTrack>
-        <SliderThumb className="viewer-wipe-handle" />
+        <SliderThumb className="wipe-handle" />
       </SliderTrack>
     </Slider>
   );

@@ -3,8 +3,9 @@
 import { useState } from "react";
 import { z } from "zod";
 import { recipeSchema } from "../../recipe/schema";
-import { NumberInput, SelectField, TextInput } from "../components/fields";
-import { Toggle } from "../components/toggles";
+import { protocolTitles, taskTitles } from "../../recipe/titles";
+import { NumberInput, SelectField, TextInput } from "./fields";
+import { Toggle } from "./toggles";
 
 export interface SettingSchema {
   type?: string;
@@ -23,6 +24,14 @@ export const schemaAt = (...path: string[]): SettingSchema =>
   path.reduce((schema, key) => schema.properties?.[key] ?? {}, root);
 
 const labels: Record<string, string> = { ema: "EMA", beta1: "β₁", beta2: "β₂", sigma: "Noise σ", alpha: "α" };
+
+const choiceTitles: Record<string, string> = {
+  ...taskTitles,
+  ...protocolTitles,
+  lr: "LR, as it is",
+  vgg19: "VGG19",
+  squeeze: "SqueezeNet",
+};
 
 /** `muonRate` → "Muon rate". */
 export const labelOf = (key: string) =>
@@ -63,7 +72,7 @@ interface FieldProps {
 
 function SchemaField({ schema, value, onChange, ...words }: FieldProps) {
   if (schema.enum) {
-    const options = schema.enum.map((name) => ({ value: name, label: name }));
+    const options = schema.enum.map((name) => ({ value: name, label: choiceTitles[name] ?? name }));
     return <SelectField {...words} options={options} value={value as string} onChange={onChange} />;
   }
   if (schema.type === "boolean") {
