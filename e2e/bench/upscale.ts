@@ -171,7 +171,9 @@ function seamOf({ picture: { rgb, width }, skipped = [] }: Upscaled, full: Pictu
 async function adaptively(pictures: Picture[]): Promise<void> {
   const engine = await openNodeEngine(flags.backend as BackendChoice);
   const model = await importModel(await readFile(flags.weights), flags.weights);
-  const [upscaler, { scale }] = [new Upscaler(engine, model), model.spec];
+  const { scale } = model.spec;
+  // In one upscaler, each way would push the other's programs out of the cache.
+  const [upscaler, gating] = [new Upscaler(engine, model), new Upscaler(engine, model)];
   const protocol = resolveProtocol("usual", { task: "sr", scale });
   const thresholds = flags.thresholds.split(",").map(Number);
   const trials: { name: string; threshold: number; figures: number[] }[] = [];
@@ -181,7 +183,7 @@ async function adaptively(pictures: Picture[]): Promise<void> {
     const score = (result: Upscaled) => psnr(result.picture, truth, protocol);
     const [full, ...gated] = await race([
       () => upscaler.upscale(input),
-      ...thresholds.map((gateThreshold) => () => upscaler.upscale(input, { adaptive: true, gateThreshold })),
+      ...thresholds.map((gateThreshold) => () => gating.upscale(input, { adaptive: true, gateThreshold })),
     ]);
     const fullScore = score(full);
     for (const [place, result] of gated.entries()) {
@@ -205,6 +207,7 @@ async function adaptively(pictures: Picture[]): Promise<void> {
   );
   console.log("The targets, on full-size DIV2K pictures: 1.5 times as fast, for at most 0.05 dB.");
   upscaler.dispose();
+  gating.dispose();
   await engine.dispose();
 }
 

@@ -40,7 +40,7 @@ export class DeviceWeights {
   /** Inside a program. */
   load(): WeightTensors {
     return new Map(
-      this.slots.map(({ name, deviceShape, offset }) => [name, this.array.load(deviceShape, offset)]),
+      this.slots.map(({ name, deviceShape, offset }) => [name, this.array.load(deviceShape, offset, true)]),
     );
   }
 

@@ -27,8 +27,8 @@ export interface DeviceArray {
   copy(source: this): void;
   /** The contents as of this call. Rejects after a GPU error, rather than return wrong values. */
   read(): Promise<Float32Array>;
-  /** Inside a program: a part of the array as a tensor, good until that part is stored to. */
-  load<T extends Tensor = Tensor>(shape: readonly number[], offset?: number): T;
+  /** Inside a program: a part of the array as a tensor, good until that part is stored to. `lasting` values, such as weights, outlive many runs. */
+  load<T extends Tensor = Tensor>(shape: readonly number[], offset?: number, lasting?: boolean): T;
   /** Inside a program: puts a tensor into the array. */
   store(tensor: Tensor, offset?: number): void;
   dispose(): void;

@@ -4,9 +4,11 @@ import type { Node } from "../models/layers";
 import { activate } from "./activation";
 import { convolve } from "./convolution";
 import type { WeightTensors } from "./device-weights";
-import { type FusedConv, fuse, type Step } from "./fusion";
+import { workOutFormula } from "./formula";
+import { type FusedConv, fuse, joinFormulas, type Step } from "./fusion";
 import { affine, batchNorm, dropout, globalMean, maxPool, multiply } from "./operations";
 import { concat, enlarge, shuffle, unshuffle } from "./rearrange";
+import { isTaping } from "./tape";
 
 /** Gets its node's tensor and those that later nodes still need, and may replace them. */
 export type Tap = (live: Map<Node, tf.Tensor4D>) => void;
@@ -27,7 +29,9 @@ export function evaluate(
 ): tf.Tensor4D[] {
   const needed = sortNodes(outputs, feeds);
   const computed = needed.filter((node) => !feeds.has(node));
-  const steps = fuse(computed, (node) => outputs.includes(node) || taps.has(node));
+  const exposed = (node: Node) => outputs.includes(node) || taps.has(node);
+  const fused = fuse(computed, exposed);
+  const steps = isTaping() || taps.size > 0 ? fused : joinFormulas(fused, exposed);
   const lastReader = new Map(steps.flatMap((step) => step.inputs.map((input) => [input, step])));
   const live = new Map([...feeds].filter(([node]) => needed.includes(node)));
   // Tensors that nobody else has seen are freed after their last use, which keeps inference on WASM small.
@@ -35,7 +39,11 @@ export function evaluate(
 
   for (const step of steps) {
     const inputs = step.inputs.map((input) => live.get(input) as tf.Tensor4D);
-    const value = tf.tidy(() => run(step, inputs, weights, dropoutSeed));
+    const value = tf.tidy(() =>
+      step.isFormula
+        ? workOutFormula(step.node, new Map(step.inputs.map((input, index) => [input, inputs[index]])))
+        : run(step, inputs, weights, dropoutSeed),
+    );
     live.set(step.node, value);
     ours.add(value);
     for (const [index, input] of step.inputs.entries()) {

@@ -15,6 +15,8 @@ export interface Step {
   node: Node;
   inputs: readonly Node[];
   fused?: FusedConv;
+  /** It works out all the nodes between `inputs` and `node` as one formula. */
+  isFormula?: boolean;
 }
 
 /**
@@ -61,4 +63,30 @@ function extend(fused: FusedConv, node: Node, through: Node): FusedConv | undefi
     default:
       return undefined;
   }
+}
+
+const isPointwise = ({ node, fused }: Step) =>
+  !fused &&
+  (["add", "mul", "sigmoid"].includes(node.op) ||
+    (node.op === "affine" && node.gain.length === 1 && node.offset.length === 1));
+
+/**
+ * Joins shuffles and enlargements with the pointwise steps after them, so that no picture of the full size is
+ * written but the last. A formula has no gradient.
+ */
+export function joinFormulas(steps: readonly Step[], exposed: (node: Node) => boolean): Step[] {
+  /** The inputs of each step that vanishes into its readers. */
+  const vanished = new Map<Node, readonly Node[]>();
+  return steps.flatMap((step) => {
+    const { node } = step;
+    const isFormula = step.inputs.some((input) => vanished.has(input));
+    const inputs = step.inputs.flatMap((input) => vanished.get(input) ?? input);
+    const takesItIn = (reader: Step) =>
+      !reader.inputs.includes(node) || (isPointwise(reader) && reader.node.channels === node.channels);
+    const mayVanish = isFormula || node.op === "shuffle" || node.op === "enlarge";
+    if (!mayVanish || exposed(node) || !steps.every(takesItIn))
+      return isFormula ? { node, inputs: [...new Set(inputs)], isFormula } : step;
+    vanished.set(node, inputs);
+    return [];
+  });
 }

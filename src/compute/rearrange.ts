@@ -3,7 +3,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import type { PixelOrder } from "../models/layers";
 import { kernels } from "./kernels";
 import { differentiable } from "./tape";
-import { term } from "./term";
+import { type Rearranged, term } from "./term";
 
 export const stridesOf = (sides: readonly number[]): number[] =>
   sides.map((_, axis) => tf.util.sizeFromShape(sides.slice(axis + 1)));
@@ -21,11 +21,31 @@ export function permute<T extends tf.Tensor>(x: T, sides: number[], order: numbe
   );
 }
 
-export function shuffle(x: tf.Tensor4D, factor: number): tf.Tensor4D {
-  const [n, h, w, channels] = x.shape;
+export function shuffled(source: tf.Tensor4D, factor: number): Rearranged {
+  const [n, h, w, channels] = source.shape;
   const c = channels / factor ** 2;
-  return permute(x, [n * h, w, c, factor, factor], [0, 3, 1, 4, 2], [n, h * factor, w * factor, c]);
+  const view = {
+    sides: [n * h, factor, w, factor, c],
+    strides: [w * channels, factor, channels, 1, factor ** 2],
+  };
+  return { source, view, shape: [n, h * factor, w * factor, c] };
 }
+
+export function enlarged(source: tf.Tensor4D, factor: number): Rearranged {
+  const [n, h, w, c] = source.shape;
+  const view = { sides: [n * h, factor, w, factor, c], strides: [w * c, 0, c, 0, 1] };
+  return { source, view, shape: [n, h * factor, w * factor, c] };
+}
+
+const copyOf = ({ source, view, shape }: Rearranged) =>
+  tf.reshape<tf.Rank.R4>(kernels().gather(source, view), shape);
+
+export const shuffle = (x: tf.Tensor4D, factor: number): tf.Tensor4D =>
+  differentiable(
+    { x },
+    () => copyOf(shuffled(x, factor)),
+    (dy) => ({ x: () => unshuffle(dy, factor, "crd") }),
+  );
 
 export function unshuffle(x: tf.Tensor4D, factor: number, order: PixelOrder): tf.Tensor4D {
   const [n, height, width, c] = x.shape;
@@ -35,16 +55,14 @@ export function unshuffle(x: tf.Tensor4D, factor: number, order: PixelOrder): tf
 }
 
 export function enlarge(x: tf.Tensor4D, factor: number): tf.Tensor4D {
-  const [n, h, w, c] = x.shape;
-  const sides = [n * h, factor, w, factor, c];
-  const view = { sides, strides: [w * c, 0, c, 0, 1] };
+  const large = enlarged(x, factor);
   const sumOfCopies = (dy: tf.Tensor4D) => {
-    const copies = permute(dy, sides, [1, 3, 0, 2, 4], [factor ** 2, x.size]);
+    const copies = permute(dy, [...large.view.sides], [1, 3, 0, 2, 4], [factor ** 2, x.size]);
     return tf.reshape(kernels().map([], { terms: [term(copies)], shape: [x.size] })[0], x.shape);
   };
   return differentiable(
     { x },
-    () => tf.reshape<tf.Rank.R4>(kernels().gather(x, view), [n, h * factor, w * factor, c]),
+    () => copyOf(large),
     (dy) => ({ x: () => sumOfCopies(dy) }),
   );
 }

@@ -5,6 +5,7 @@ type Inputs = Record<string, tf.Tensor | undefined>;
 type LazyGradients<Names extends PropertyKey> = Record<Names, () => tf.Tensor>;
 
 interface TapeInternals {
+  state: { gradientDepth: number };
   isTapeOn(): boolean;
   runKernelFunc(call: {
     inputs: Inputs;
@@ -16,6 +17,9 @@ interface TapeInternals {
 const internals = () => tf.engine() as unknown as TapeInternals;
 
 export const isTaping = (): boolean => internals().isTapeOn();
+
+/** Unlike `isTaping`, also true inside a kernel. */
+export const isTraining = (): boolean => internals().state.gradientDepth > 0;
 
 /**
  * Like `tf.customGrad`, but a gradient is computed only for the inputs that need one, so a frozen filter

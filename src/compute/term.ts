@@ -1,7 +1,16 @@
 import type { Tensor } from "@tensorflow/tfjs-core";
+import type { StridedView } from "./kernels";
 
-export type Operand = Term | Tensor | number;
-export type Operator = "add" | "sub" | "mul" | "div" | "abs" | "sign" | "step" | "sqrt" | "clip";
+/** A tensor's values in another order, without a copy. It does not broadcast. */
+export interface Rearranged {
+  source: Tensor;
+  view: StridedView;
+  shape: [number, number, number, number];
+}
+
+export type Leaf = Tensor | Rearranged | number;
+export type Operand = Term | Leaf;
+export type Operator = "add" | "sub" | "mul" | "div" | "abs" | "sign" | "step" | "sqrt" | "sigmoid" | "clip";
 
 /**
  * An elementwise formula over tensors, which broadcast as in NumPy. It is written once; WebGPU turns it into
@@ -22,6 +31,7 @@ export class Term {
   /** 1 above zero, else 0. */
   step = () => new Term("step", [this]);
   sqrt = () => new Term("sqrt", [this]);
+  sigmoid = () => new Term("sigmoid", [this]);
   /** To ±`bound`. */
   clip = (bound: number) => new Term("clip", [this, bound]);
 
@@ -34,7 +44,7 @@ export class Term {
 export const term = (operand: Operand): Term => new Term("itself", [operand]);
 
 export interface Interpreter<Value> {
-  leaf(operand: Tensor | number): Value;
+  leaf(operand: Leaf): Value;
   apply(operator: Operator, operands: Value[]): Value;
 }
 

@@ -16,18 +16,22 @@ export function toFloats({ rgb }: Picture): Float32Array {
 export function fromFloats(values: Float32Array, { width, height }: Size, like: Picture): Picture {
   const white = whiteOf(like.rgb);
   const rgb = samplesLike(like.rgb, width * height * 3);
-  const level = (value: number) => {
-    if (!Number.isFinite(value)) {
-      throw new Error("The network's output is not finite. Its weights are damaged or have diverged.");
-    }
-    return value <= 0 ? 0 : value >= 1 ? white : Math.floor(value * white + 0.5);
-  };
-  if (like.grey) {
-    for (let i = 0; i < rgb.length; i += 3) {
-      rgb[i] = rgb[i + 1] = rgb[i + 2] = level((values[i] + values[i + 1] + values[i + 2]) / 3);
-    }
-  } else {
-    for (let i = 0; i < rgb.length; i++) rgb[i] = level(values[i]);
+  const levels = like.grey ? greyed(values) : values;
+  // Zero, unless any value is not finite.
+  let poison = 0;
+  for (let i = 0; i < rgb.length; i++) {
+    poison += 0 * levels[i];
+    rgb[i] = Math.min(Math.max(levels[i] * white + 0.5, 0), white);
   }
+  if (poison !== 0)
+    throw new Error("The network's output is not finite. Its weights are damaged or have diverged.");
   return { width, height, rgb, grey: like.grey };
+}
+
+function greyed(values: Float32Array): Float32Array {
+  const means = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i += 3) {
+    means[i] = means[i + 1] = means[i + 2] = (values[i] + values[i + 1] + values[i + 2]) / 3;
+  }
+  return means;
 }

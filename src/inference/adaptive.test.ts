@@ -9,9 +9,9 @@ import { Upscaler } from "./upscaler";
 const engine = await openTestEngine("wasm");
 afterAll(() => engine.dispose());
 
-/** An EU-DC whose gate finds red hard, and black easy. */
+/** An EU-DC whose gate finds red hard, and black easy. Its hard branch sees no farther than a tile's context. */
 function redIsHard() {
-  const model = smallModel("eudc-s", 2, "lr");
+  const model = smallModel("eudc-s", 2, "lr", 1, { hardBlocks: 1 });
   for (const layer of ["head", "body.0", "gate.0", "gate.1"]) {
     const { shape, values } = model.weights.get(`${layer}.weight`);
     const perOutput = values.length / shape[0];

@@ -16,7 +16,7 @@ const TILE_SIDE = 16;
 /** The hard branch's context around a tile, over which it also fades out. Its input has seen farther already. */
 const HARD_OVERLAP = 2;
 /** Hard tiles go to the device this many at a time. */
-const TILES_PER_LAUNCH = { hardware: 64, software: 8 };
+const TILES_PER_LAUNCH = { hardware: 64, software: 24 };
 /** In cells, and a whole number of tiles. A block then takes about 130 MB of the host's memory at ×4. */
 const BLOCK_SIDE = 384;
 
@@ -113,18 +113,19 @@ function blend(fused: Field, tile: Box, result: Field, weights: Float32Array): v
   const { left, top, width, height } = scaleBox(grow(tile, HARD_OVERLAP, result.box), density);
   const fade = (at: number, start: number, length: number) =>
     1 - Math.max(0, start - at, at - (start + length - 1)) / (HARD_OVERLAP * density + 1);
+  const columnWeights = Float32Array.from({ length: width }, (_, x) => fade(left + x, core.left, core.width));
+  const [source, target] = [fused.values, result.values];
   for (let y = top; y < top + height; y++) {
     const rowWeight = fade(y, core.top, core.height);
-    let [from, to] = [indexIn(fused, left, y), indexIn(result, left, y)];
-    for (let x = left; x < left + width; x++, from += channels, to += channels) {
-      const weight = rowWeight * fade(x, core.left, core.width);
-      const before = weights[to / channels];
+    let from = indexIn(fused, left, y);
+    let to = indexIn(result, left, y);
+    for (let x = 0, pixel = to / channels; x < width; x++, pixel++, from += channels, to += channels) {
+      const weight = rowWeight * columnWeights[x];
+      const before = weights[pixel];
       if (weight <= before) continue;
-      weights[to / channels] = weight;
+      weights[pixel] = weight;
       const share = (weight - before) / (1 - before);
-      for (let c = 0; c < channels; c++) {
-        result.values[to + c] += share * (fused.values[from + c] - result.values[to + c]);
-      }
+      for (let c = 0; c < channels; c++) target[to + c] += share * (source[from + c] - target[to + c]);
     }
   }
 }

@@ -180,7 +180,11 @@ export class Stage {
       return windows.map((box, place) =>
         results.map((batch, index) => {
           const length = batch.length / count;
-          return { ...this.layouts[index], box, values: batch.subarray(place * length, (place + 1) * length) };
+          return {
+            ...this.layouts[index],
+            box,
+            values: batch.subarray(place * length, (place + 1) * length),
+          };
         }),
       );
     };

@@ -105,9 +105,22 @@ const STANDARD_SIDES = [16, 24, 32, 48, 64, 96, 128, 160, 192, 256, 320, 384, 44
 /** What starting a tile costs, in cells. It keeps a picture from being cut into crumbs to save a little area. */
 const TILE_OVERHEAD = 1024;
 
-/** Like `fittedWindow`, but one of a few squares, for a device on which each new shape is slow to compile. */
+/** Fitted sides are rounded up to this, so that pictures of about one size share their programs. */
+const SIDE_STEP = 16;
+
+/**
+ * Like `fittedWindow`, for a device on which each new shape is slow to compile. Small pictures and the blocks of
+ * large ones share a few squares. A picture of several tiles in one block is work enough for a shape of its own.
+ */
 export function standardWindow(region: Region, overlap: number, limit: number): Size {
-  const longest = Math.max(region.bounds.width, region.bounds.height);
+  const { wanted, bounds } = region;
+  const longest = Math.max(bounds.width, bounds.height);
+  if (areaOf(wanted) === areaOf(bounds) && areaOf(bounds) > limit ** 2) {
+    const rounded = (side: number, length: number) =>
+      Math.min(SIDE_STEP * Math.ceil(side / SIDE_STEP), limit, length);
+    const { width, height } = fittedWindow(region, overlap, limit);
+    return { width: rounded(width, bounds.width), height: rounded(height, bounds.height) };
+  }
   const windows = [...STANDARD_SIDES.filter((side) => side < limit), limit]
     .filter((side) => side > 2 * overlap || side >= longest)
     .map((side) => ({ width: side, height: side }));

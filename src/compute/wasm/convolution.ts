@@ -35,8 +35,10 @@ function activate(sum: tf.Tensor4D, slope: Finish["slope"]): tf.Tensor4D {
 
 function convolve(x: tf.Tensor4D, filter: tf.Tensor4D, geometry: Geometry, finish: Finish, keepSum: boolean) {
   const { bias, slope, gain = 1, residual } = finish;
+  const clamps = slope === 0 && !keepSum;
   const sum = byGroup(geometry.groups, (part) =>
     tf.fused.conv2d({
+      activation: clamps ? "relu" : "linear",
       x: part(x),
       filter: part(filter),
       bias: bias && part(bias),
@@ -44,7 +46,7 @@ function convolve(x: tf.Tensor4D, filter: tf.Tensor4D, geometry: Geometry, finis
       pad: around(geometry.padding),
     }),
   );
-  const activated = activate(sum, slope);
+  const activated = clamps ? sum : activate(sum, slope);
   const scaled = gain === 1 ? activated : tf.mul<tf.Tensor4D>(activated, gain);
   const y = residual ? tf.add<tf.Tensor4D>(scaled, residual) : scaled;
   return keepSum ? [y, sum] : [y];

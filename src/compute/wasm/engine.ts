@@ -12,6 +12,8 @@ export type WasmPaths = Parameters<typeof setWasmPaths>[0];
 
 class HostArray implements DeviceArray {
   private readonly values: Float32Array;
+  /** XNNPACK packs a filter once for each tensor, so lasting parts keep theirs until the array changes. */
+  private readonly loaded = new Map<string, tf.Tensor>();
 
   constructor(
     readonly length: number,
@@ -23,6 +25,7 @@ class HostArray implements DeviceArray {
 
   write(values: Float32Array, offset = 0): void {
     this.values.set(values, offset);
+    this.forgetLoaded();
   }
 
   copy(source: this): void {
@@ -33,9 +36,13 @@ class HostArray implements DeviceArray {
     return this.values.slice();
   }
 
-  load<T extends tf.Tensor>(shape: readonly number[], offset = 0): T {
+  load<T extends tf.Tensor>(shape: readonly number[], offset = 0, lasting = false): T {
+    const part = `${offset} ${shape}`;
+    const kept = this.loaded.get(part);
+    if (kept) return tf.clone(kept) as T;
     const tensor = blank<T>(shape);
     valuesOf(tensor).set(new Float32Array(this.values.buffer, 4 * offset, sizeOf(shape)));
+    if (lasting) this.loaded.set(part, tf.keep(tf.clone(tensor)));
     return tensor;
   }
 
@@ -44,7 +51,13 @@ class HostArray implements DeviceArray {
   }
 
   dispose(): void {
+    this.forgetLoaded();
     this.alive.delete(this);
+  }
+
+  private forgetLoaded(): void {
+    for (const tensor of this.loaded.values()) tensor.dispose();
+    this.loaded.clear();
   }
 }
 

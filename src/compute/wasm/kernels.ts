@@ -15,14 +15,17 @@ const operators: Record<Operator, (a: tf.Tensor, b: tf.Tensor) => tf.Tensor> = {
   sign: tf.sign,
   step: (x) => tf.step(x),
   sqrt: tf.sqrt,
+  sigmoid: tf.sigmoid,
   clip: (x, bound) => tf.clipByValue(x, -valuesOf(bound)[0], valuesOf(bound)[0]),
 };
 
 const map: Kernels["map"] = (terms, sums) =>
   tf.tidy(() => {
     const read = termReader<tf.Tensor>({
-      leaf: (operand) =>
-        typeof operand === "number" ? tf.scalar(operand) : tf.reshape(operand, operand.shape),
+      leaf(operand) {
+        if (typeof operand === "number") return tf.scalar(operand);
+        return tf.reshape("view" in operand ? gather(operand.source, operand.view) : operand, operand.shape);
+      },
       apply: (operator, [a, b]) => operators[operator](a, b),
     });
     return [...terms.map(read), ...(sums?.terms.map((summed) => sumRows(read(summed), sums.shape)) ?? [])];

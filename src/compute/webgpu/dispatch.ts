@@ -25,6 +25,11 @@ export interface Dispatch {
   isCopy?: boolean;
 }
 
+/** Windows resets a GPU that spends two seconds on one submit. This is a fifth of a second on a weak integrated one. */
+export const MAX_COST_PER_SUBMIT = 1e10;
+/** A longer dispatch is cut into slices. They may outlast a usual submit, since thin ones would not fill a large GPU. */
+export const MAX_COST_PER_DISPATCH = 3e10;
+
 /** Memory moves about as fast as this many operations per byte. */
 const COST_PER_BYTE = 4;
 

@@ -1,6 +1,7 @@
 import type * as tf from "@tensorflow/tfjs-core";
 import { sizeOf } from "../../models/parameters";
 import type { Kernels, Matrices, Sums } from "../kernels";
+import { isTraining } from "../tape";
 import { type Term, term } from "../term";
 import { convolutionProblem, type Problem, productProblem } from "./problems";
 import { recording } from "./recording";
@@ -74,7 +75,8 @@ export const webgpuKernels = (choose: (problem: Problem) => Variant): Kernels =>
   concat,
 
   convolve(x, filter, geometry, finish, keepSum) {
-    const variant = choose(convolutionProblem("forward", x.shape, filter.shape[3], geometry));
+    const use = isTraining() ? "training" : "inference";
+    const variant = choose(convolutionProblem("forward", x.shape, filter.shape[3], geometry, use));
     return convolve(variant, x, filter, geometry, finish, keepSum);
   },
 

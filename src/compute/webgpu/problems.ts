@@ -13,14 +13,21 @@ export interface Problem {
   resultShape: readonly number[];
   /** Roughly, and the same for all problems of one key. */
   multiplications: number;
-  /** Absent where Winograd's method does not apply. `reuse` is the products made for each value transformed. */
-  winograd?: { reuse: number; largestBytes: number };
+  /** Absent where Winograd's method does not apply. */
+  winograd?: { mayPay: boolean; largestBytes: number };
   record(variant: Variant, a: tf.Tensor, b: tf.Tensor): tf.Tensor;
   /** Calls `add` with the two operands' indices for each product that makes up one element of the result. */
   products(index: number, add: (a: number, b: number) => void): void;
 }
 
 export type Pass = "forward" | "inputGradient" | "filterGradient";
+
+/**
+ * The products for each value transformed from which Winograd's method may pay. It takes four dispatches for
+ * one, and those bound a narrow network's step on a GPU, so training asks for more: 32 channels just miss it.
+ * Inference takes it from 24 channels, on tiles that are large enough to repay compiling it.
+ */
+const WINOGRAD_FROM_REUSE = { training: 16, inference: 11.7 };
 
 /** The nearest power of four. */
 const roughly = (count: number) => 4 ** Math.round(Math.log2(count) / 2);
@@ -41,6 +48,7 @@ export function convolutionProblem(
   input: readonly number[],
   outputs: number,
   geometry: Geometry,
+  use: keyof typeof WINOGRAD_FROM_REUSE = "training",
 ): Problem {
   const { kernel, stride, padding, groups } = geometry;
   const [n, height, width, channels] = input;
@@ -50,12 +58,13 @@ export function convolutionProblem(
   const pixels = n * output[1] * output[2];
   const tiles = tilesIn(pass === "inputGradient" ? input : output);
   const largestBytes = 4 * POINTS * Math.max(tiles * channels, tiles * outputs, channels * outputs);
+  const reuse = 1 / (1 / channels + 1 / outputs + 16 / roughly(pixels));
   const common = {
-    key: `${pass} ${channels}→${outputs} k${kernel} s${stride} g${groups} ~${roughly(pixels)}px`,
+    key: `${pass} ${channels}→${outputs} k${kernel} s${stride} g${groups} ~${roughly(pixels)}px, ${use}`,
     multiplications: roughly(pixels) * sizeOf(filter),
     winograd:
       kernel === 3 && stride === 1 && groups === 1
-        ? { reuse: 1 / (1 / channels + 1 / outputs + 16 / roughly(pixels)), largestBytes }
+        ? { mayPay: reuse >= WINOGRAD_FROM_REUSE[use], largestBytes }
         : undefined,
   };
 

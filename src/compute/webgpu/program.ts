@@ -1,10 +1,7 @@
 import { ALIGNMENT, type Program } from "../engine";
 import { type Device, requireFit } from "./device";
-import type { Dispatch, Region } from "./dispatch";
+import { type Dispatch, MAX_COST_PER_SUBMIT, type Region } from "./dispatch";
 import { dropDeadWork, shareSlabs, storeInPlace } from "./plan";
-
-/** A fifth of a second on a weak integrated GPU. Windows resets a GPU that spends two seconds on one submit. */
-const MAX_COST_PER_SUBMIT = 1e10;
 
 interface Command {
   pipeline: GPUComputePipeline;

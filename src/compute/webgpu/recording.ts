@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { type Dispatch, type Region, trafficCost } from "./dispatch";
+import { type Dispatch, MAX_COST_PER_DISPATCH, type Region, trafficCost } from "./dispatch";
 import { MAX_SUMS_AT_ONCE, type RowSum, rowSumsShader } from "./shaders/row-sums";
-import { assemble, type Shader, type View } from "./shaders/shader";
+import { assemble, assembleSlices, type Shader, type View } from "./shaders/shader";
 import { NotingBackend } from "./stock-backend";
 
 let current: Recording | undefined;
@@ -45,15 +45,12 @@ export class Recording {
   }
 
   launch(shader: Shader, isCopy = false): void {
-    const { code, bindings, workgroups } = assemble(shader);
-    this.add({
-      name: shader.name,
-      code,
-      bindings,
-      workgroups,
-      isCopy,
-      cost: trafficCost(bindings) + (shader.flops ?? 0),
-    });
+    const whole = assemble(shader);
+    const cost = trafficCost(whole.bindings) + (shader.flops ?? 0);
+    const slices = Math.ceil(cost / MAX_COST_PER_DISPATCH);
+    for (const slice of slices > 1 ? assembleSlices(shader, slices) : [whole]) {
+      this.add({ ...slice, name: shader.name, isCopy: isCopy && slices === 1, cost: cost / slices });
+    }
   }
 
   /** Adds up the rows of `parts`, [groups, rows, columns]. Such sums are tiny, so several share a dispatch. */

@@ -6,11 +6,9 @@ import { Trial } from "./trial";
 import type { Method, TilingName, Variant } from "./variants";
 
 /** Raise it when a variant changes, so that stored choices are checked and timed again. */
-const KERNELS_VERSION = 2;
+const KERNELS_VERSION = 3;
 /** Once a program has taken this long to tune, its other problems get the first variant that is correct. */
 const TIMING_BUDGET_MILLISECONDS = 6000;
-/** Below this, which 32 channels just miss, Winograd's transforms cost more than they save. */
-const WINOGRAD_FROM_REUSE = 16;
 /** Below this a software adapter takes longer to compile a wide kernel than it will ever save. */
 const WIDE_FROM_MULTIPLICATIONS = 2 ** 22;
 
@@ -35,8 +33,7 @@ export class Tuner {
   /** The likeliest to be fastest first. */
   candidates(problem: Problem): Variant[] {
     const methods: Method[] = ["direct"];
-    const pays = (problem.winograd?.reuse ?? 0) >= WINOGRAD_FROM_REUSE;
-    if (pays && this.canRun("winograd/wide", problem))
+    if (problem.winograd?.mayPay && this.canRun("winograd/wide", problem))
       methods[this.hardware ? "push" : "unshift"]("winograd");
     const onSoftware: TilingName[] =
       problem.multiplications < WIDE_FROM_MULTIPLICATIONS ? ["narrow", "wide"] : ["wide", "narrow"];

@@ -2,7 +2,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { sizeOf } from "../../../models/parameters";
 import { stridesOf } from "../../rearrange";
-import { type Operator, type Term, termReader } from "../../term";
+import { type Operator, type Rearranged, type Term, termReader } from "../../term";
 import { overlap } from "../plan";
 import {
   float,
@@ -33,6 +33,7 @@ const operators: Record<Operator, (a: string, b: string, type: string) => string
   sign: (a) => `sign(${a})`,
   step: (a, _, type) => `${type}(${a} > ${type}())`,
   sqrt: (a) => `sqrt(${a})`,
+  sigmoid: (a, _, type) => `1 / (1 + exp(min(-${a}, ${type}(80))))`,
   clip: (a, bound) => `clamp(${a}, -${bound}, ${bound})`,
 };
 
@@ -58,7 +59,11 @@ export function elementwiseShader(
   const size = sizeOf(shape);
   // Pictures have three channels, but as a flat list they too can be taken four values at a time.
   const flattens = sums.terms.length === 0 && lanesOf({ shape }) === 1 && size % 4 === 0;
-  const asBound = (view: View) => (flattens && sizeOf(view.shape) === size ? reshaped(view, size) : view);
+  const scalars = new Set<View["region"]>();
+  const asBound = (view: View) => {
+    if (scalars.has(view.region)) return reshaped(view, sizeOf(view.shape), 1);
+    return flattens && sizeOf(view.shape) === size ? reshaped(view, size) : view;
+  };
   const lanes = flattens ? 4 : lanesOf({ shape });
   const type = typeOf(lanes);
   const inputs: View[] = [];
@@ -70,7 +75,14 @@ export function elementwiseShader(
     const known = inputs.findIndex(({ region }) => region === view.region || overlap(region, view.region));
     return `input${known >= 0 ? known : inputs.push(view) - 1}`;
   };
-  const load = (operand: tf.Tensor) => {
+  const gather = ({ source, view: { sides, strides, offset = 0 } }: Rearranged) => {
+    const view = viewOf(source);
+    scalars.add(view.region);
+    const at = (element: string) => `${nameOf(view)}[${offset} + ${stridedIndex(element, sides, strides)}]`;
+    return lanes === 4 ? four((lane) => at(`4 * element + ${lane}`)) : at("element");
+  };
+  const load = (operand: tf.Tensor | Rearranged) => {
+    if ("view" in operand) return gather(operand);
     const at = (element: string) =>
       `${nameOf(viewOf(operand))}[${broadcastIndex(element, operand.shape, shape)}]`;
     const byLane = flattens && operand.size > 1 && operand.size < size;

@@ -67,7 +67,28 @@ export const forEachIndex = (count: number, body: string) => ({
     ${body}`,
 });
 
-export function assemble(shader: Shader): Pick<Dispatch, "code" | "bindings" | "workgroups"> {
+type Assembled = Pick<Dispatch, "code" | "bindings" | "workgroups">;
+
+/** Dispatches that share out the workgroups. They have one pipeline, and a uniform says where each begins. */
+export function assembleSlices(shader: Shader, count: number): Assembled[] {
+  const size = Math.ceil(shader.workgroups / count);
+  const binding = Object.values({ ...shader.reads, ...shader.writes }).filter(Boolean).length;
+  const slice = assemble({
+    ...shader,
+    workgroups: size,
+    declarations: /* wgsl */ `
+      ${shader.declarations ?? ""}
+      @group(0) @binding(${binding}) var<uniform> firstGroup: i32;
+      fn work(group: i32, local: i32) { ${shader.main} }`,
+    main: `if (firstGroup + group < ${shader.workgroups}) { work(firstGroup + group, local); }`,
+  });
+  return range(Math.ceil(shader.workgroups / size)).map((index) => {
+    const region = { size: 4, contents: Int32Array.of(index * size).buffer };
+    return { ...slice, bindings: [...slice.bindings, { region, written: false }] };
+  });
+}
+
+export function assemble(shader: Shader): Assembled {
   const list = (views: Views, written: boolean) =>
     Object.entries(views).flatMap(([name, view]) => (view ? [{ name, view, written }] : []));
   const bound = [...list(shader.reads, false), ...list(shader.writes, true)];
