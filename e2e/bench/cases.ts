@@ -23,8 +23,8 @@ const network = (work: NetworkCase["work"], model: string, scale: number, batch:
 const kernel = (input: KernelCase["input"], outputs: number, kernel = 3) =>
   passes.map((pass) => ({ pass, input, outputs, kernel }));
 
-/** Stock tfjs needs minutes for one step of these, even at batch 1. */
-const LARGE = ["edsr", "rcan", "rdn", "rrdb"];
+/** Stock tfjs needs minutes for one step of these at the others' size. */
+const LARGE = ["edsr", "rcan", "rdn", "rrdb", "eudc"];
 
 export const suites: Record<string, { kernels: KernelCase[]; networks: NetworkCase[] }> = {
   main: {
@@ -55,7 +55,7 @@ export const suites: Record<string, { kernels: KernelCase[]; networks: NetworkCa
     kernels: [],
     networks: [
       ...modelNames.flatMap((model) => [
-        network("train", model, 2, LARGE.includes(model) ? 1 : 4, 24),
+        LARGE.includes(model) ? network("train", model, 2, 1, 20) : network("train", model, 2, 4, 24),
         network("infer", model, 2, 1, LARGE.includes(model) ? 32 : 64),
       ]),
       network("gan", "compact-m", 2, 4, 32),

@@ -1,9 +1,9 @@
 // Imports generated datasets and draws patches from them, at a tenth of each size and in full:
 //   npx tsx e2e/bench/data.ts [large|tiles] [SHARE]
-// Each measurement has a process of its own, with the command line's picture threads.
+// Each measurement has a process of its own, with the command line's picture threads. Then the built studio imports it.
 
 import { execFileSync } from "node:child_process";
-import { linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -70,13 +70,51 @@ async function measure(folder) {
   };
 }
 
+/** Imports, scrolls through the list, and trains a little. */
+async function inTheStudio(folder) {
+  // Loaded here, so that Playwright is no part of the measured processes' memory.
+  const [{ button, gauged, inStudio, longestTask }, { dropFromDisk }] = await Promise.all([
+    import("./browser"),
+    import("../studio/studio"),
+  ]);
+  return inStudio("?backend=wasm#/data", async (page) => {
+    await page.getByRole("heading").first().waitFor();
+    const { result, before, peak } = await gauged(page, async () => {
+      const began = performance.now();
+      await dropFromDisk(page, folder);
+      await page.getByRole("region", { name: "Pictures" }).hover();
+      const seconds = (performance.now() - began) / 1000;
+      await longestTask(page);
+      for (let turn = 0; turn < 60; turn++) await page.mouse.wheel(0, 500);
+      const scrolling = await longestTask(page);
+      await button(page, "Train on this").click();
+      await button(page, "Start training").click();
+      await page.getByText(/^Training, step \d{3}/).waitFor();
+      return { seconds, scrolling };
+    });
+    return {
+      "studio: imported/s": Number((readdirSync(folder).length / result.seconds).toPrecision(3)),
+      "longest task in its list": result.scrolling,
+      "browser MB": `${Math.round(before / 1e6)} to ${Math.round(peak / 1e6)}`,
+    };
+  });
+}
+
 async function compare(names, shares) {
   const outdir = join(import.meta.dirname, "../../node_modules/.cache/sr-studio/bench-data");
   const entryPoints = {
     data: import.meta.filename,
     "picture-thread": join(import.meta.dirname, "../../src/cli/picture-thread.ts"),
   };
-  await build({ entryPoints, outdir, bundle: true, format: "esm", platform: "node", packages: "external" });
+  await build({
+    entryPoints,
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+  });
   writeFileSync(join(outdir, "package.json"), '{ "type": "module" }');
   const root = mkdtempSync(join(tmpdir(), "sr-studio-"));
   const rows = {};
@@ -85,11 +123,8 @@ async function compare(names, shares) {
       for (const share of shares) {
         const folder = join(root, `${name} ${share}`);
         await generate({ ...sets[name], count: Math.round(sets[name].count * share) }, folder);
-        rows[`${name} × ${share}`] = JSON.parse(
-          execFileSync(process.execPath, [join(outdir, "data.js"), "--measure", folder], {
-            encoding: "utf8",
-          }),
-        );
+        const measured = execFileSync(process.execPath, [join(outdir, "data.js"), "--measure", folder]);
+        rows[`${name} × ${share}`] = { ...JSON.parse(String(measured)), ...(await inTheStudio(folder)) };
       }
     }
   } finally {

@@ -1,42 +1,35 @@
-// The first visit, as a user without WebGPU has it: "Try the sample" on the production build.
-// npm run build && npx tsx e2e/bench/studio.ts [--site dist/studio] [--backend wasm|webgpu] [--gain 0.3]
+// The production build as a user meets it: a first visit with "Try the sample", a second, and the other screens.
+// npm run build && npx tsx e2e/bench/studio.ts [--backend wasm|webgpu] [--gain 0.3] [--steps 300]
 
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { randomUUID } from "node:crypto";
+import { openAsBlob } from "node:fs";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { chromium, type Page } from "@playwright/test";
-import sirv from "sirv";
-import config from "../../playwright.config";
+import type { Locator, Page } from "@playwright/test";
 import { parseRecipe } from "../../src/recipe/parse";
+import { moa } from "../../src/recipe/presets";
+import { unpackRun } from "../../src/storage/run-file";
 import { waveDataset } from "../../src/testing/runs";
+import { offerSwiftShader } from "../../src/testing/swiftshader";
 import { type Checkpoint, encodeCheckpoint } from "../../src/training/checkpoint";
 import { addLoss } from "../../src/training/curves";
 import { isValidationStep } from "../../src/training/live-set";
 import { startCheckpoint } from "../../src/training/start";
 import { toMarkdown } from "../../src/training/tables";
-import { drop } from "../studio/studio";
+import { drop, goTo } from "../studio/studio";
+import { button, inStudio, longestTask } from "./browser";
+import { timeCli } from "./cli";
 
 const { values: flags } = parseArgs({
   options: {
-    site: { type: "string", default: "dist/studio" },
     backend: { type: "string", default: "wasm" },
     gain: { type: "string", default: "0.3" },
+    steps: { type: "string", default: "300" },
   },
 });
 
 const PAUSES = 3;
 const PACE_MILLISECONDS = 10_000;
-
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-
-/** Runs in the page, so that the clock is not that of a slower round trip. */
-function watchPage() {
-  new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) performance.mark("task", { detail: duration });
-  }).observe({ type: "longtask" });
-  addEventListener("pointerup", () => performance.mark("click"), true);
-}
 
 /** Milliseconds from the last click until the page's text matches, with its first group at least `least`. */
 async function sinceClick(page: Page, { source }: RegExp, least?: number): Promise<number> {
@@ -50,16 +43,6 @@ async function sinceClick(page: Page, { source }: RegExp, least?: number): Promi
     { polling: 20 },
   );
   return Number(await elapsed.jsonValue());
-}
-
-/** Since the last call. The browser reports only tasks of 50 ms or more. */
-async function longestTask(page: Page): Promise<string> {
-  const longest = await page.evaluate(() => {
-    const tasks = performance.getEntriesByName("task") as PerformanceMark[];
-    performance.clearMarks("task");
-    return Math.max(0, ...tasks.map(({ detail }) => detail));
-  });
-  return longest ? `${longest.toFixed(0)} ms` : "under 50 ms";
 }
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;
@@ -125,16 +108,49 @@ async function longCurves(page: Page): Promise<string[]> {
   return ["Longest task on curves of a million steps", await longestTask(page)];
 }
 
-const server = createServer(sirv(flags.site)).listen(0, "127.0.0.1");
-await once(server, "listening");
-const browser = await chromium.launch(config.use?.launchOptions);
-try {
-  const page = await browser.newPage({ viewport: config.use?.viewport });
-  page.setDefaultTimeout(600_000);
-  await page.addInitScript(watchPage);
-  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/?backend=${flags.backend}`);
-  console.log(toMarkdown(["Measure", "Result"], [...(await firstVisit(page)), await longCurves(page)]));
-} finally {
-  await browser.close();
-  server.close();
+/** A whole run with every live view open, then the same on the command line, each by its own clock. */
+async function secondVisit(page: Page): Promise<string[][]> {
+  await page.reload();
+  await drop(page, { "recipe.json": JSON.stringify({ steps: Number(flags.steps), augment: moa(1) }) });
+  await page.getByText("Expected time").locator("xpath=following::dd[1]").getByText(/\d/).waitFor();
+  await button(page, "Start training").click();
+  const firstStep = await sinceClick(page, /Training, step/);
+  await page.getByText(/Finished at/).waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Whole run").click()]);
+  const maps = { read: async () => undefined, write: async () => {} };
+  const run = await unpackRun(await openAsBlob(await download.path()), maps);
+
+  if (flags.backend === "webgpu") await offerSwiftShader();
+  const recipe = `--steps ${flags.steps} --augment moa --augment-probability 1 --backend ${flags.backend}`;
+  const train = () =>
+    timeCli(`train --data ${resolve("public/sample/sample.zip")} ${recipe} --out ${randomUUID()}`);
+  train(); // The command line's first visit.
+  const { json } = train();
+  return [
+    ["Click to first step, on a second visit", seconds(firstStep)],
+    [`${flags.steps} steps with validation, in the studio`, seconds(1000 * run.seconds)],
+    [`On the command line (${json.adapter})`, seconds(1000 * json.seconds)],
+  ];
 }
+
+async function otherScreens(page: Page): Promise<string[][]> {
+  const rows: string[][] = [];
+  const time = async (name: string, control: Locator, result: RegExp) => {
+    await control.click();
+    rows.push([name, seconds(await sinceClick(page, result))]);
+  };
+  await time("Inspect a validation picture", button(page, "Inspect it"), /SSIM/);
+  await time("Its uncertainty", page.getByText("Uncertainty", { exact: true }), /Rank correlation/);
+  await goTo(page, "Compare");
+  await page.getByText("Table of models").click();
+  await time("Score a model on the sample", button(page, "Score"), /Bicubic.*Photo ×4.*\d\.\d{4}/);
+  return rows;
+}
+
+const rows = await inStudio(`?backend=${flags.backend}`, async (page) => [
+  ...(await firstVisit(page)),
+  ...(await secondVisit(page)),
+  ...(await otherScreens(page)),
+  await longCurves(page),
+]);
+console.log(toMarkdown(["Measure", "Result"], rows));

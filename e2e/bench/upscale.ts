@@ -1,19 +1,14 @@
 // What upscaling costs.
-//   npx tsx e2e/bench/upscale.ts browser PHOTO [--site dist/studio] [--backend webgpu] [--cases 800x600x2]
-// Large photos in the built studio: time, responsiveness and memory. It reads /proc, so it needs Linux.
+//   npx tsx e2e/bench/upscale.ts browser PHOTO [--backend webgpu] [--cases 800x600x2]
+// Large photos in the built studio: time, responsiveness and memory.
 //   npx tsx e2e/bench/upscale.ts adaptive PICTURE… [--weights FILE] [--thresholds 0.01,0.02] [--rounds 3]
 // Adaptive inference against the full network, on the pictures shrunk by the model's scale.
 
-import { once } from "node:events";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Browser, chromium, type Page } from "@playwright/test";
-import sirv from "sirv";
-import playwrightConfig from "../../playwright.config";
+import type { Page } from "@playwright/test";
 import type { BackendChoice } from "../../src/compute/engine";
 import { openNodeEngine } from "../../src/compute/open-engine-node";
 import { decodePicture, encodePicture } from "../../src/image/codec";
@@ -28,11 +23,11 @@ import { psnr } from "../../src/metrics/psnr";
 import { mean } from "../../src/metrics/statistics";
 import { toMarkdown } from "../../src/training/tables";
 import { importModel } from "../../src/weights/import";
+import { gauged, inStudio, longestTask } from "./browser";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    site: { type: "string", default: "dist/studio" },
     backend: { type: "string", default: "auto" },
     cases: { type: "string", default: "2000x1500x2,4000x3000x2,1000x750x4,2000x1500x4" },
     weights: { type: "string", default: "public/models/eudc-s.safetensors" },
@@ -44,24 +39,6 @@ const [which, ...paths] = positionals;
 const scratch = await mkdtemp(join(tmpdir(), "sr-studio-bench-"));
 const megabytes = (bytes: number) => `${Math.round(bytes / 1e6)} MB`;
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
-/** Of all the browser's processes, with shared pages counted once. A software adapter's buffers are among them. */
-async function memoryMeter(browser: Browser): Promise<() => Promise<number>> {
-  const session = await browser.newBrowserCDPSession();
-  return async () => {
-    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-    const reports = processInfo.map(({ id }) => readFile(`/proc/${id}/smaps_rollup`, "utf8").catch(() => ""));
-    return (
-      1024 * sum((await Promise.all(reports)).map((text) => Number(/^Pss:\s+(\d+)/m.exec(text)?.[1] ?? 0)))
-    );
-  };
-}
-
-// As text, because the compiler adds helpers to a function that the browser would not know.
-const WATCH_TASKS = `self.longestTask = 0;
-  new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) longestTask = Math.max(longestTask, duration);
-  }).observe({ type: "longtask" })`;
 
 const WATCH_BUFFERS = `self.gpuBytes = { now: 0, peak: 0 };
   const { createBuffer } = GPUDevice.prototype, { destroy } = GPUBuffer.prototype, alive = new WeakSet();
@@ -90,13 +67,10 @@ async function upscaleIn(page: Page, name: string, file: Uint8Array): Promise<nu
   return (performance.now() - began) / 1000;
 }
 
-async function browserRow(url: string, photo: Picture, [width, height, scale]: number[]): Promise<string[]> {
+async function browserRow(photo: Picture, [width, height, scale]: number[]): Promise<string[]> {
   const jpegOf = (shrink: number) =>
     encodePicture(resizeBicubic(photo, { width: width / shrink, height: height / shrink }), "jpeg");
-  const browser = await chromium.launch(playwrightConfig.use?.launchOptions);
-  try {
-    const page = await browser.newPage();
-    await page.goto(`${url}?backend=${flags.backend}#/upscale`);
+  return inStudio(`?backend=${flags.backend}#/upscale`, async (page) => {
     await page.getByLabel("Model").selectOption(`bundled/x${scale}`);
     const adapter = await page.locator(".backend-badge", { hasText: /WebGPU|WASM/ }).innerText();
     const workers = page.workers();
@@ -105,40 +79,26 @@ async function browserRow(url: string, photo: Picture, [width, height, scale]: n
     await upscaleIn(page, "warm-up.jpg", await jpegOf(width / 500));
     await page.getByRole("button", { name: "Clear" }).click();
 
-    const [file, measure] = [await jpegOf(1), await memoryMeter(browser)];
-    const samples = [measure()];
-    await samples[0];
-    const sampling = setInterval(() => samples.push(measure()), 250);
-    await page.evaluate(WATCH_TASKS);
-    const seconds = await upscaleIn(page, "photo.jpg", file).finally(() => clearInterval(sampling));
-    const memory = await Promise.all(samples);
+    const file = await jpegOf(1);
+    await longestTask(page);
+    const { result: seconds, before, peak } = await gauged(page, () => upscaleIn(page, "photo.jpg", file));
     const gpuBytes = await Promise.all(workers.map((worker) => worker.evaluate<number>("gpuBytes.peak")));
     return [
       `${width}×${height} at ×${scale}`,
       adapter.replaceAll("\n", " "),
       seconds.toFixed(1),
       (seconds / ((width * height) / 1e6)).toFixed(1),
-      `${Math.round(await page.evaluate<number>("longestTask")) || "under 50"} ms`,
-      megabytes(memory[0]),
-      megabytes(Math.max(...memory)),
+      await longestTask(page),
+      megabytes(before),
+      megabytes(peak),
       megabytes(sum(gpuBytes)),
     ];
-  } finally {
-    await browser.close();
-  }
+  });
 }
 
 async function inBrowser([photo]: Picture[]): Promise<void> {
-  const server = createServer(sirv(flags.site)).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const rows: string[][] = [];
-  try {
-    for (const text of flags.cases.split(","))
-      rows.push(await browserRow(url, photo, text.split("x").map(Number)));
-  } finally {
-    server.close();
-  }
+  for (const text of flags.cases.split(",")) rows.push(await browserRow(photo, text.split("x").map(Number)));
   const costs = ["Seconds", "Per megapixel", "Longest task", "Memory before", "Peak memory", "GPU buffers"];
   console.log(toMarkdown(["Photo", "Backend", ...costs], rows));
   console.log("The targets: under 2,000 MB in all and 512 MB on the GPU, and a steady time per megapixel.");

@@ -28,7 +28,7 @@ test.each([
   expect(otsuThreshold(histogram)).toBe(threshold);
 });
 
-test("the map of CARN-M, which does not add its input, ranks the error better than edges do", async () => {
+test("the map of CARN-M, which never met dropout, ranks the error better than edges do", async () => {
   const model = await importModel(await readFile(dataPath("weights", "carn_m.pth")), "carn_m.pth");
   const engine = await openTestEngine("wasm");
   const input = await readPicture("benchmark/Set5/LR_bicubic/X4/birdx4.png");

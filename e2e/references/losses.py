@@ -46,7 +46,7 @@ terms = {
     "hard": l1_loss(hard * mask * guide, real * guide),
     "perceptual": l1_loss(features(fake), features(real)),
     "adversarial": adversarial(discriminate(fake), discriminate(real)),
-    "gate": binary_cross_entropy_with_logits(gate, avg_pool2d(guide, SCALE)),
+    "gate": binary_cross_entropy_with_logits(gate, avg_pool2d((guide > 0.5).to(guide.dtype), SCALE)),
 }
 weights = {"pixel": 0.1, "easy": 1, "hard": 4, "perceptual": 1, "adversarial": 0.005, "gate": 1e-3}
 sum(weights[name] * term for name, term in terms.items()).backward()

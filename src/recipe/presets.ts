@@ -168,7 +168,7 @@ export const presets = {
       model: "eudc",
       protocol: "eudc",
       loss: { pixel: 0.1, perceptual: 1, adversarial: 0.005, pixelOnlyShare: 0.5 },
-      eudc: { baseShare: 2 / 3 },
+      eudc: { baseShare: 2 / 3, softMaps: false },
     },
   },
 } satisfies Record<string, Preset>;

@@ -61,7 +61,7 @@ const eudcSchema = z.strictObject({
   baseShare: real(0.05, 1, 0.5, "The share of the steps in stage 1. At 1 the run is IG-DC alone."),
   maps: oneOf(["uncertainty", "harris"], "uncertainty", "What guides stage 3; `harris` is the control."),
   passes: whole(2, 200, 20, "The Monte Carlo passes of stage 2."),
-  softMaps: flag(false, "Use all 256 levels of the map, instead of Otsu's two."),
+  softMaps: flag(true, "Use all 256 levels of the map. The paper uses Otsu's two."),
   guidedPatches: flag(false, "Draw patches more often where the map is high."),
 });
 

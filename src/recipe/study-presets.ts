@@ -238,13 +238,14 @@ const experiments: Record<string, Experiment> = {
       ),
   },
   "eudc-control": {
-    title: "EU-DC against IG-DC, and against stage 3 on Harris maps",
+    title: "EU-DC against IG-DC, Harris maps and soft maps",
     data: SET14,
     design: (size) =>
       eudcStudy(size, [
         { name: "IG-DC", changes: stageOne(size) },
         { name: "Stage 3 on Harris maps", changes: { eudc: { maps: "harris" } } },
         { name: "EU-DC", versus: "Stage 3 on Harris maps" },
+        { name: "EU-DC on soft maps", changes: { eudc: { softMaps: true } }, versus: "EU-DC" },
       ]),
   },
 };

@@ -41,12 +41,18 @@ const paperSize: StudySize = {
 };
 
 const SMALL_STEPS = 800;
-const smallTraining = `${SMALL_STEPS} steps a stage of 16 patches of 24×24, with Muon and a decaying rate.`;
+const SMALL_EUDC_STEPS = 500;
+const smallTraining = (steps: number) =>
+  `${steps} steps a stage of 16 patches of 24×24, with Muon and a decaying rate.`;
 const smallScoring = "PSNR and SSIM only, on Y.";
 
 function smallRecipe(preset: PresetName): RecipeInput {
   if (preset === "eudc-paper")
-    return { ...presets["eudc-quick"].recipe, steps: 2 * SMALL_STEPS, eudc: { baseShare: 0.5 } };
+    return {
+      ...presets["eudc-quick"].recipe,
+      steps: 2 * SMALL_EUDC_STEPS,
+      eudc: { baseShare: 0.5, softMaps: false },
+    };
   const { task, scale, augment, pretrainShare, loss }: RecipeInput = presets[preset].recipe;
   return {
     task,
@@ -64,12 +70,12 @@ const smallSize: StudySize = {
   departures: {
     cutblur: [
       "Compact S and M stand for the paper's networks; a 4-block EDSR where residual blocks are needed.",
-      smallTraining,
+      smallTraining(SMALL_STEPS),
       "Augmentations begin after a fifth of the run, and act on half of the batches.",
       "SqueezeNet stands for VGG19 in the perceptual loss.",
       smallScoring,
     ],
-    eudc: ["eudc-s stands for eudc.", smallTraining, "Pixel losses only.", smallScoring],
+    eudc: ["eudc-s stands for eudc.", smallTraining(SMALL_EUDC_STEPS), "Pixel losses only.", smallScoring],
   },
   recipe: smallRecipe,
   networks: () => [

@@ -5,12 +5,12 @@ import { decodePicture, encodePicture } from "../image/codec";
 import type { Plane } from "../image/picture";
 import { fromRaster } from "../image/samples";
 import type { Recipe } from "../recipe/schema";
-import { hardMap, toEum } from "../uncertainty/eum";
+import { hardMap, softMap, toEum } from "../uncertainty/eum";
 import type { UncertaintyMapper } from "../uncertainty/monte-carlo";
 import type { PictureSet } from "./run-items";
 import type { MapStore } from "./run-types";
 
-/** Maps one picture and stores what stage 3 weighs its hard branch by: 255 where hard, 0 where easy. */
+/** Maps one picture and stores what stage 3 weighs its hard branch by: from 0 for easy to 255 for hard. */
 export async function storeGuide(
   mapper: UncertaintyMapper,
   { data, items }: PictureSet,
@@ -20,11 +20,15 @@ export async function storeGuide(
 ): Promise<void> {
   const { input, target } = await loadPair(data, items[index], recipe);
   const { passes, softMaps } = recipe.eudc;
-  const { deviation } = await mapper.map(input, target, { passes, seed: recipe.seed, signal });
+  const { deviation } = await mapper.map(input, target, {
+    passes,
+    seed: recipe.seed,
+    plainDropout: true,
+    signal,
+  });
   const { eum, threshold } = toEum(deviation);
-  // Most pixels lie near level 0, so soft maps take the square root.
   const levels = softMaps
-    ? eum.values.map((level) => Math.round(Math.sqrt(255 * level)))
+    ? softMap(eum, threshold).values
     : hardMap(eum, threshold).values.map((hard) => 255 * hard);
   const picture = fromRaster({ width: eum.width, height: eum.height, samples: levels, channels: 1 });
   await maps.write(index, await encodePicture(picture, "png"));

@@ -12,7 +12,7 @@ export interface Truth {
   target: tf.Tensor4D;
   /** [n, h, w, 1]: 0 for pixels that Cutout took out of the loss. */
   mask: tf.Tensor4D;
-  /** [n, h, w, 1]: 1 where the picture is hard. */
+  /** [n, h, w, 1]: from 0 to 1, and over a half where the picture is hard. */
   guide?: tf.Tensor4D;
 }
 
@@ -60,6 +60,6 @@ export function relativisticLoss(winner: tf.Tensor, loser: tf.Tensor): tf.Scalar
 /** Cross-entropy against the share of hard pixels under each of the gate's logits. */
 function gateLoss(logits: tf.Tensor4D, guide: tf.Tensor4D): tf.Scalar {
   const cell = guide.shape[1] / logits.shape[1];
-  const hardShare = tf.avgPool(guide, cell, cell, "valid");
+  const hardShare = tf.avgPool(tf.step(tf.sub<tf.Tensor4D>(guide, 0.5)), cell, cell, "valid");
   return tf.mean(tf.sub(tf.softplus(logits), tf.mul(logits, hardShare)));
 }

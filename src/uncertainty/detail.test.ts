@@ -1,13 +1,6 @@
 import { expect, test } from "vitest";
-import { buildNetwork, makeSpec } from "../models/registry";
 import { backends, openTestEngine } from "../testing/engines";
-import { addsInput, detailOf } from "./detail";
-
-test.each(["nearest", "lr"])("Compact and EU-DC add their %s input, and the others do not", (entry) => {
-  const names = ["compact-s", "eudc", "eudc-s", "edsr", "carn", "rcan", "rdn", "rrdb", "srcnn"];
-  const adds = (name) => addsInput(buildNetwork(makeSpec(name, { scale: 4, entry })).outputs.image);
-  expect(names.filter(adds)).toEqual(names.slice(0, 3));
-});
+import { detailOf } from "./detail";
 
 test.each(backends)(
   "a pattern that repeats in each cell is no detail on %s, and a spot is",

@@ -37,3 +37,10 @@ export function hardMap({ width, height, values }: Plane<Uint8Array>, threshold:
   for (let i = 0; i < values.length; i++) hard[i] = values[i] > threshold ? 1 : 0;
   return { width, height, values: hard };
 }
+
+/** All the EUM's levels, raised by the power that puts the hard pixels above 127. Most would lie near 0 without it. */
+export function softMap({ width, height, values }: Plane<Uint8Array>, threshold: number): Plane<Uint8Array> {
+  const power = Math.log(0.5) / Math.log(Math.min(threshold + 0.5, 254.5) / 255);
+  const levels = Uint8Array.from({ length: 256 }, (_, level) => Math.round(255 * (level / 255) ** power));
+  return { width, height, values: values.map((level) => levels[level]) };
+}

@@ -54,7 +54,11 @@ test.each(backends)(
   "Welford's update on %s equals the two-pass variance of whole passes",
   async (backend) => {
     const on = backend === "wasm" ? engine : await openTestEngine(backend);
-    const [model, picture, options] = [smallModel("eudc-s", 2), noisePicture(16, 16), { passes: 5, seed: 3 }];
+    const [model, picture, options] = [
+      smallModel("eudc-s", 2),
+      noisePicture(16, 16),
+      { passes: 5, seed: 3, plainDropout: true },
+    ];
     const { values } = await deviationOf(model, picture, options, on);
     expect(mean(values)).toBeGreaterThan(1);
     expect(largestDifference(values, await twoPassDeviation(on, model, picture, options))).toBeLessThan(1e-3);
@@ -68,6 +72,13 @@ test.each(Object.keys(smallSettings))("%s has a map, and tiles change only its n
   expect(mean(whole.values)).toBeGreaterThan(0.01);
   const tiled = await deviationOf(model, picture, { passes: 24, tile: 5 }, withFewShapes(engine));
   expect(mean(tiled.values) / mean(whole.values)).toBeCloseTo(1, 1);
+});
+
+test("a bright, plain region is not doubted, as it is under plain dropout", async () => {
+  const [model, bright] = [smallModel("compact-s", 2), filled(40, 40, (value) => 240 + (value >> 6))];
+  const middle = async (plainDropout) =>
+    mean((await deviationOf(model, bright, { plainDropout })).values.subarray(40 * 80 + 20, 40 * 80 + 60));
+  expect(await middle(false)).toBeLessThan((await middle(true)) / 10);
 });
 
 test("a seed repeats its map, and tiles over the same pattern do not share their masks", async () => {

@@ -5,7 +5,6 @@ import type { WorkOptions } from "../inference/progress";
 import { checkResultSize } from "../inference/runner";
 import type { Workspace } from "../inference/stage";
 import { Upscaler } from "../inference/upscaler";
-import { addsInput } from "./detail";
 import { clearFlatRegions } from "./flat-regions";
 import { sampleDropout } from "./welford";
 
@@ -16,6 +15,8 @@ export const MAX_PASSES = 1000;
 export interface MapOptions extends WorkOptions {
   passes?: number;
   seed?: number;
+  /** Drops whole features, as the paper does, and not only their detail. For weights just trained with dropout. */
+  plainDropout?: boolean;
 }
 
 /** An upscaler that can also say how sure it is, by Monte Carlo dropout (Gal and Ghahramani, 2016). */
@@ -25,7 +26,7 @@ export class UncertaintyMapper extends Upscaler {
    * colours' mean variance, before clipping. `input` is as for `restore`.
    */
   async map(input: Picture, size: Size, options: MapOptions = {}): Promise<{ deviation: Plane }> {
-    const { passes = DEFAULT_PASSES, seed = 0 } = options;
+    const { passes = DEFAULT_PASSES, seed = 0, plainDropout } = options;
     if (!(Number.isInteger(passes) && passes >= 2 && passes <= MAX_PASSES)) {
       throw new RangeError(
         `The number of passes must be a whole number from 2 to ${MAX_PASSES}, not ${passes}.`,
@@ -35,7 +36,7 @@ export class UncertaintyMapper extends Upscaler {
     const canvas = planeCanvas(size);
     const method = (workspace: Workspace) => {
       const { image } = workspace.network.outputs;
-      return tiled(workspace, [image], sampleDropout(passes, seed, !addsInput(image)));
+      return tiled(workspace, [image], sampleDropout(passes, seed, !plainDropout));
     };
     await this.runner.run(input, size, { method, canvases: [canvas] }, options);
 

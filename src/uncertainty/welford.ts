@@ -39,18 +39,33 @@ export const sampleDropout = (passes: number, seed: number, detailOnly: boolean)
     );
     const fixed = beforeDropout(output);
     const kept = fixed.map((node) => kit.allocate(sizeOf(shapeOf(node))));
-    const dropped = sortNodes([output]).flatMap(({ op, inputs }) => (op === "dropout" ? inputs : []));
     const layouts = layoutsOf([output]);
-    const toKeep = (node: Node, value: Tensor4D) =>
-      detailOnly && dropped.includes(node) ? detailOf(value, lookUp(layouts, node).density) : value;
+    const shaken = (detailOnly ? sortNodes([output]).filter(({ op }) => op === "dropout") : []).map(
+      (node) => ({
+        node,
+        features: node.inputs[0],
+        detail: kit.allocate(sizeOf(shapeOf(node))),
+      }),
+    );
 
     await kit.compile(() => {
-      for (const [index, value] of evaluate(fixed, feeds(), weights()).entries())
-        kept[index].store(toKeep(fixed[index], value));
+      const values = evaluate(fixed, feeds(), weights());
+      for (const [index, value] of values.entries()) kept[index].store(value);
+      for (const { features, detail } of shaken)
+        detail.store(detailOf(values[fixed.indexOf(features)], lookUp(layouts, features).density));
     });
     await kit.compile(() => {
       const known = new Map(fixed.map((node, index) => [node, kept[index].load<Tensor4D>(shapeOf(node))]));
-      const [sample] = evaluate([output], known, weights(), { dropoutSeed: dropoutSeed.load([1]) });
+      const options = { dropoutSeed: dropoutSeed.load([1]) };
+      for (const { node, features, detail } of shaken) {
+        const whole = detail.load<Tensor4D>(shapeOf(node));
+        const [thinned] = evaluate([node], new Map([[features, whole]]), new Map(), options);
+        known.set(
+          node,
+          kernels().map([term(lookUp(known, features)).sub(whole).add(thinned)])[0] as Tensor4D,
+        );
+      }
+      const [sample] = evaluate([output], known, weights(), options);
       const oldMean = mean.load(shape);
       const step = term(sample).sub(oldMean);
       const newMean = step.div(count.load([1])).add(oldMean);
