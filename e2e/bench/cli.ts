@@ -17,6 +17,7 @@ export function timeCli(command: string) {
     cwd: scratch,
     env: { ...process.env, SR_STUDIO_CACHE: join(scratch, "cache") },
     stdio: "pipe",
+    encoding: "utf8",
   });
-  return { seconds: (performance.now() - began) / 1000, json: JSON.parse(String(output)) };
+  return { seconds: (performance.now() - began) / 1000, json: JSON.parse(output) };
 }

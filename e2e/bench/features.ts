@@ -15,7 +15,7 @@ const { values: flags } = parseArgs({
 
 const sizes = {
   small: { width: 256, height: 256, model: "compact-s" },
-  large: { width: 2040, height: 1356, model: "edsr-baseline" },
+  large: { width: 2040, height: 1356, model: "compact" },
 };
 type Size = keyof typeof sizes;
 

@@ -2,6 +2,7 @@
 import type { CompileOptions, Engine } from "../compute/engine";
 import { activationsOf, flopsOf } from "../models/analysis";
 import { buildDiscriminator } from "../models/discriminator";
+import { sortNodes } from "../models/graph";
 import type { Node } from "../models/layers";
 import { countParameters, outputsOf } from "../models/parameters";
 import { buildNetwork } from "../models/registry";
@@ -15,12 +16,14 @@ export interface Estimate {
   parameters: number;
   /** For the whole batch at once. A batch that does not fit is split. */
   bytes: number;
-  /** For the steps alone. It is scaled from a small network's pace, so expect it within a factor of two. */
+  /** For the steps, and for EU-DC's maps given the `pixels`. It is scaled from a small network's pace, so expect it within a factor of two. */
   seconds: number;
 }
 
 export interface EstimateOptions extends CompileOptions {
   signal?: AbortSignal;
+  /** Of all the training pictures. */
+  pixels?: number;
   /** The device has other work, so a pace that is measured now is not kept. */
   busy?: boolean;
 }
@@ -44,7 +47,7 @@ export async function estimateRun(
   }));
   const seconds = costs.reduce(
     (sum, { steps, flops }) => sum + steps * (secondsPerStep + flops * secondsPerFlop),
-    0,
+    mappingFlops(recipe, options.pixels) * secondsPerFlop,
   );
   return {
     parameters: countParameters([buildNetwork(specOf(recipe)).outputs.image]),
@@ -69,6 +72,15 @@ function costOf(recipe: Recipe, { scale, pixelOnly }: Stage): { flops: number; b
   if (loss.adversarial > 0) count(outputsOf(buildDiscriminator(side)), side, 3 * PASSES);
   if (loss.perceptual > 0) cost.flops += PASSES * batch * side ** 2 * BACKBONE_FLOPS_PER_PIXEL[loss.backbone];
   return cost;
+}
+
+/** EU-DC's stage 2 runs the trunk once over every picture, and the heads once for each pass. */
+function mappingFlops(recipe: Recipe, pixels = 0): number {
+  if (!stagesOf(recipe).some(({ guide }) => guide === "uncertainty")) return 0;
+  const { image } = buildNetwork({ ...specOf(recipe), entry: "lr" }).outputs;
+  const dropouts = sortNodes([image]).filter(({ op }) => op === "dropout");
+  const [all, trunk] = [[image], dropouts].map((outputs) => flopsOf(outputs, { width: 1, height: 1 }));
+  return (pixels / recipe.scale ** 2) * (trunk + recipe.eudc.passes * (all - trunk));
 }
 
 interface EnginePace {

@@ -4,7 +4,7 @@ import type { Pair } from "../datasets/dataset";
 import { crop } from "../image/geometry";
 import type { Box, Picture } from "../image/picture";
 import type { Recipe } from "../recipe/schema";
-import { loadPairs, type PictureSet } from "./run-items";
+import { loadPairs, type PictureSet, pixelsOf } from "./run-items";
 
 /** Points come often while the curve is steep, and from step 20,000 as often as in the CutBlur code. */
 const INTERVALS = [
@@ -37,7 +37,7 @@ export async function loadLiveSet(
   const { batch, patch, scale, steps } = recipe;
   // Half of the share, because scoring has costs of its own and early points come faster.
   const budget = (VALIDATION_SHARE / 2) * intervalAt(steps / 2) * STEP_COST * batch * (patch * scale) ** 2;
-  const pixels = set.items.reduce((sum, { width, height }) => sum + width * height, 0);
+  const pixels = pixelsOf(set);
   const side = cropSideAt(scale);
   const count = Math.min(MAX_CROPS, Math.max(3, Math.floor(budget / side ** 2)));
   const cropped = pixels > Math.min(MAX_WHOLE_PIXELS, Math.max(budget, count * side ** 2));

@@ -11,6 +11,9 @@ export interface PictureSet {
   items: Item[];
 }
 
+export const pixelsOf = ({ items }: PictureSet): number =>
+  items.reduce((sum, { width, height }) => sum + width * height, 0);
+
 export interface RunItems {
   train: PictureSet;
   validation: PictureSet;

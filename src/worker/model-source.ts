@@ -1,6 +1,6 @@
 // The three places that a model can come from, behind one kind of key.
 
-import { countParameters, outputsOf } from "../models/parameters";
+import { countParameters } from "../models/parameters";
 import { buildNetwork } from "../models/registry";
 import type { ModelSpec } from "../models/spec";
 import { specOf } from "../recipe/parse";
@@ -80,7 +80,7 @@ export async function loadModel(key: ModelKey): Promise<NamedModel> {
 }
 
 function entryOf(origin: ModelOrigin, facts: Omit<ModelEntry, "key" | "origin" | "parameters">): ModelEntry {
-  const parameters = countParameters(outputsOf(buildNetwork(facts.spec)));
+  const parameters = countParameters([buildNetwork(facts.spec).outputs.image]);
   return { ...facts, origin, key: `${origin}/${facts.id}`, parameters };
 }
 

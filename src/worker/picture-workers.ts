@@ -4,7 +4,7 @@ import { type PictureWork, spreadWork } from "../datasets/picture-work";
 /** Each worker has a codec heap of its own, so more of them would cost more memory than they save time. */
 const MAX_WORKERS = 4;
 /** A codec's heap never shrinks, so workers that have nothing to do are ended. */
-const IDLE_MILLISECONDS = 60_000;
+const IDLE_MILLISECONDS = 5000;
 
 /** A worker that starts on demand. An uncaught error in it reaches the page as a crash of this one. */
 function pictureWorker(): PictureWork {

@@ -11,7 +11,7 @@ import type { Listed } from "../storage/records";
 import { RUN_FILE_EXTENSION } from "../storage/run-file";
 import type { DataIds, StoredRun } from "../storage/runs";
 import { previewData } from "../training/data-preview";
-import { chooseItems } from "../training/run-items";
+import { chooseItems, pixelsOf } from "../training/run-items";
 import { addOnsFor, startCheckpoint } from "../training/start";
 import { curvesCsv } from "../training/tables";
 import { loadModel, type ModelKey } from "./model-source";
@@ -29,6 +29,8 @@ export interface RunPlan extends DataIds {
 
 export interface PlanCheck {
   counts: Record<"train" | "validation", number>;
+  /** Of the training pictures. */
+  pixels: number;
   skipped: Problem[];
   warning?: string;
   addOns: AddOnId[];
@@ -41,6 +43,7 @@ export async function check(plan: RunPlan): Promise<PlanCheck> {
   const { train, validation, ...notes } = chooseItems(plan.recipe, await openRunData(plan));
   return {
     counts: { train: train.items.length, validation: validation.items.length },
+    pixels: pixelsOf(train),
     ...notes,
     addOns: addOnsFor(plan.recipe),
   };

@@ -118,9 +118,12 @@ export async function rescue({ id, as }: { id: string; as: "weights" | "run" }):
     : new File([encodeModel(modelOf(checkpoint, "last"))], `${name}.safetensors`);
 }
 
-export function estimate(recipe: Recipe, { signal }: Task): Promise<Estimate> {
+export function estimate(
+  { recipe, pixels }: { recipe: Recipe; pixels: number },
+  { signal }: Task,
+): Promise<Estimate> {
   // A run that starts must not wait for kernels that it may never use.
-  const options = { signal, onTuning: () => signal.throwIfAborted() };
+  const options = { pixels, signal, onTuning: () => signal.throwIfAborted() };
   return estimating((engine, timing) => estimateRun(engine, recipe, { ...options, ...timing }));
 }
 

@@ -3,6 +3,7 @@ import { changeRecipe, mergeChanges, parseRecipe } from "../../recipe/parse";
 import { type PresetName, presetRecipe, presets } from "../../recipe/presets";
 import type { RecipeInput } from "../../recipe/schema";
 import { estimateRun } from "../../training/estimate";
+import { frozenItems, pixelsOf } from "../../training/run-items";
 import { addOnsFor, startCheckpoint } from "../../training/start";
 import { addOnFolderWith } from "../add-on-folder";
 import { Device } from "../device";
@@ -40,7 +41,9 @@ export async function train(flags: TrainFlags): Promise<Report> {
   const device = new Device(flags.backend);
   const engine = await device.engine();
   if (!directory || flags.dryRun) {
-    const estimate = await estimateRun(engine, start.recipe);
+    const estimate = await estimateRun(engine, start.recipe, {
+      pixels: pixelsOf(frozenItems(start, data).train),
+    });
     const cost = `It needs about ${Math.ceil(estimate.bytes / 2 ** 20)} MB and ${clock(estimate.seconds)}.`;
     return { json: { ...estimate, recipe: start.recipe }, lines: [describeRun(start), cost] };
   }

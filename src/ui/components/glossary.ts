@@ -12,6 +12,8 @@ export const glossary = {
   EUM: "Epistemic uncertainty map: how much the result varies when parts of the network are switched off at random. Where it is high, the model is guessing.",
   "Hard map":
     "The pixels whose uncertainty is above Otsu's threshold, which splits the map into an easy and a hard part.",
+  Harris:
+    "A classic detector that sorts a picture's pixels into flat ones, edges and corners. EU-DC's first stage, IG-DC, takes edges and corners as hard.",
   MoA: "Mixture of Augmentations, from the CutBlur paper: each batch may get one of seven augmentations, drawn by weight.",
   HR: "High resolution: the sharp picture that the network should produce.",
   LR: "Low resolution: the small or degraded picture that the network is given.",

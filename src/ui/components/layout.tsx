@@ -45,16 +45,19 @@ export function Panel({ title, actions, className = "", children }: PanelProps) 
 
 /** Fills a screen that has nothing to show, and says what to do next. */
 export function EmptyState({
+  picture,
   title,
   actions,
   children,
 }: {
+  picture?: ReactNode;
   title: string;
   actions?: ReactNode;
   children?: ReactNode;
 }) {
   return (
     <div className="empty-state">
+      {picture}
       <h1>{title}</h1>
       {children && <p className="muted">{children}</p>}
       {actions && <div className="row">{actions}</div>}

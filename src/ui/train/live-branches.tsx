@@ -2,6 +2,7 @@ import type { Picture } from "../../image/picture";
 import type { LivePreview } from "../../training/live-preview";
 import { HeatLegend, HeatMap } from "../components/heat-map";
 import { PictureCanvas, PictureFrame } from "../components/picture-canvas";
+import { Term } from "../components/term";
 import { Tile } from "./live-tile";
 
 const MASK_SCALE = { map: "viridis", max: 1 } as const;
@@ -11,7 +12,7 @@ export function LiveBranches({ harris, hardMask, easy, hard }: NonNullable<LiveP
   return (
     <div className="live-pictures panel">
       <Tile
-        title="Harris components"
+        title={<Term name="Harris">Harris components</Term>}
         footer={<p className="hint">Dark: flat. Green: edges. Yellow: corners.</p>}
       >
         <PictureFrame size={harris} fit="cover">

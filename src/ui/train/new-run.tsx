@@ -86,7 +86,7 @@ function StartBar({ plan, check }: { plan?: RunPlan; check?: PlanCheck }) {
   const missing = useMissingAddOns(check?.addOns ?? []);
   // A device that is busy with a run would be timed at half its pace.
   const estimate = useQuery(
-    training ? undefined : plan?.recipe,
+    plan && check && !training ? { recipe: plan.recipe, pixels: check.pixels } : undefined,
     trainingWorker.estimate,
     TYPING_MILLISECONDS,
   );
