@@ -1,6 +1,6 @@
 // How the pool spends its memory and its decoding time. Any change here changes every run's patches.
 
-import type { Box, Plane, Size } from "../image/picture";
+import type { Box, Size } from "../image/picture";
 import type { Draws } from "../recipe/random";
 import type { Recipe } from "../recipe/schema";
 import { methodOf } from "./degrade";
@@ -16,7 +16,6 @@ const DECODED_PIXELS_PER_PATCH = 8000;
 const OPENING_STEPS = 2000;
 /** A tile has the area of four patches, and takes as long to degrade. */
 const PATCHES_PER_TILE = 4;
-const GUIDED_CANDIDATES = 8;
 
 export interface PoolPlan extends RotaPlan {
   /** Whether all the pictures stay in memory for good. */
@@ -57,7 +56,6 @@ export function drawTiles(
   { perShift }: PoolPlan,
   recipe: Recipe,
   draws: Draws,
-  guide?: Plane<Uint8Array>,
 ): Box[] {
   const side = recipe.patch * recipe.scale;
   const fitting = Math.max(1, Math.floor(SHIFT_PIXELS / perShift / tilePixels(recipe)));
@@ -65,7 +63,7 @@ export function drawTiles(
   if (size.width * size.height <= count * tilePixels(recipe)) return [{ left: 0, top: 0, ...size }];
   const reach = 2 * side - recipe.scale;
   return Array.from({ length: count }, () => {
-    const position = drawPatch(size, recipe, draws, guide);
+    const position = drawPatch(size, recipe, draws);
     const left = position.left - (position.left % side);
     const top = position.top - (position.top % side);
     return {
@@ -77,31 +75,13 @@ export function drawTiles(
   });
 }
 
-/** A patch on the LR grid, in HR pixels: anywhere alike, or more often where `guide` is high. */
-export function drawPatch(
-  within: Size,
-  { patch, scale }: Recipe,
-  draws: Draws,
-  guide?: Plane<Uint8Array>,
-): Box {
+/** A patch on the LR grid, in HR pixels: anywhere alike. */
+export function drawPatch(within: Size, { patch, scale }: Recipe, draws: Draws): Box {
   const side = patch * scale;
-  const drawOne = () => ({
+  return {
     left: scale * draws.integer((within.width - side) / scale + 1),
     top: scale * draws.integer((within.height - side) / scale + 1),
     width: side,
     height: side,
-  });
-  if (!guide) return drawOne();
-  const candidates = Array.from({ length: GUIDED_CANDIDATES }, drawOne);
-  // The 1 keeps easy regions in the draw.
-  return candidates[draws.weighted(candidates.map((box) => 1 + roughMean(guide, box)))];
-}
-
-function roughMean({ values, width }: Plane<Uint8Array>, box: Box): number {
-  const stride = Math.ceil(box.width / 16);
-  let sum = 0;
-  for (let y = box.top; y < box.top + box.height; y += stride) {
-    for (let x = box.left; x < box.left + box.width; x += stride) sum += values[y * width + x];
-  }
-  return sum / Math.ceil(box.width / stride) ** 2;
+  };
 }

@@ -17,8 +17,6 @@ import { type OpenDataset, targetSize } from "./selection";
 export interface PoolOptions {
   /** A map of the HR picture in 0..255. It is cut into tiles with the picture, and becomes `Batch.guide`. */
   guide?(item: Item): Promise<Plane<Uint8Array>>;
-  /** Draw patches more often where the guide is high. */
-  guided?: boolean;
 }
 
 type GuidedTile = Tile & { guide?: Plane<Uint8Array> };
@@ -85,7 +83,7 @@ export class PatchPool {
 
   private copyPatch({ input, target, guide }: GuidedTile, draws: Draws, batch: Batch, sample: number): void {
     const { recipe } = this;
-    const box = drawPatch(target, recipe, draws, this.options.guided ? guide : undefined);
+    const box = drawPatch(target, recipe, draws);
     const flip = () => draws.chance(0.5) && recipe.flips;
     const flips = { across: flip(), down: flip(), transpose: flip() };
     copyColours(target, 1, box, flips, batch.target, sample);
@@ -141,7 +139,7 @@ export class PatchPool {
     const seed = draws.integer(2 ** 31);
     const boxes = plan.whole
       ? [{ left: 0, top: 0, ...size }]
-      : drawTiles(size, turn.patches, plan, recipe, draws, options.guided ? guide : undefined);
+      : drawTiles(size, turn.patches, plan, recipe, draws);
     const enlarge = recipe.entry === "bicubic";
     const tiles = await withFiles(data, item, recipe, (job) =>
       data.work.cutTiles({ ...job, seed, boxes, enlarge }),

@@ -62,7 +62,6 @@ const eudcSchema = z.strictObject({
   maps: oneOf(["uncertainty", "harris"], "uncertainty", "What guides stage 3; `harris` is the control."),
   passes: whole(2, 200, 20, "The Monte Carlo passes of stage 2."),
   softMaps: flag(true, "Use all 256 levels of the map. The paper uses Otsu's two."),
-  guidedPatches: flag(false, "Draw patches more often where the map is high."),
 });
 
 /** All that describes a run. The form's limits and the command line's checks both come from here. */

@@ -84,8 +84,7 @@ export class Run {
     };
     try {
       const { data, items } = pictures.train;
-      const guided = guide && recipe.eudc.guidedPatches;
-      const pool = own(new PatchPool(data, items, { ...recipe, scale: stage.scale }, { guide, guided }));
+      const pool = own(new PatchPool(data, items, { ...recipe, scale: stage.scale }, { guide }));
       const stepper = own(
         new Stepper(context.engine, recipe, stage, state, { ...this.compiling(), perceptual }),
       );
