@@ -1,7 +1,7 @@
 // What upscaling costs.
 //   npx tsx e2e/bench/upscale.ts browser PHOTO [--backend webgpu] [--cases 800x600x2]
 // Large photos in the built studio: time, responsiveness and memory.
-//   npx tsx e2e/bench/upscale.ts adaptive PICTURE… [--weights FILE] [--thresholds 0.01,0.02] [--rounds 3]
+//   npx tsx e2e/bench/upscale.ts adaptive PICTURE… [--weights FILE] [--thresholds 0.5,1] [--rounds 3]
 // Adaptive inference against the full network, on the pictures shrunk by the model's scale.
 
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
@@ -16,7 +16,6 @@ import { provideNodeCodec } from "../../src/image/codec-node";
 import { cropToMultiple } from "../../src/image/geometry";
 import type { Picture } from "../../src/image/picture";
 import { resizeBicubic } from "../../src/image/resize";
-import { HARD_SHARE_THRESHOLD } from "../../src/inference/adaptive";
 import { type Upscaled, Upscaler } from "../../src/inference/upscaler";
 import { resolveProtocol } from "../../src/metrics/protocol";
 import { psnr } from "../../src/metrics/psnr";
@@ -31,7 +30,7 @@ const { values: flags, positionals } = parseArgs({
     backend: { type: "string", default: "auto" },
     cases: { type: "string", default: "2000x1500x2,4000x3000x2,1000x750x4,2000x1500x4" },
     weights: { type: "string", default: "public/models/eudc-s.safetensors" },
-    thresholds: { type: "string", default: String(HARD_SHARE_THRESHOLD) },
+    thresholds: { type: "string" },
     rounds: { type: "string", default: "3" },
   },
 });
@@ -135,7 +134,7 @@ async function adaptively(pictures: Picture[]): Promise<void> {
   // In one upscaler, each way would push the other's programs out of the cache.
   const [upscaler, gating] = [new Upscaler(engine, model), new Upscaler(engine, model)];
   const protocol = resolveProtocol("usual", { task: "sr", scale });
-  const thresholds = flags.thresholds.split(",").map(Number);
+  const thresholds = flags.thresholds?.split(",").map(Number) ?? [model.gateThreshold];
   const trials: { name: string; threshold: number; figures: number[] }[] = [];
   for (const [index, picture] of pictures.entries()) {
     const truth = cropToMultiple(picture, scale);

@@ -30,6 +30,11 @@ test("CutBlur stops the sharpening of what is already sharp, and costs little on
   expect(gainOn("LR input")).toBeGreaterThanOrEqual(-0.3);
 });
 
+test("eudc-quick reaches 30.2 dB on Set5 at ×4", async () => {
+  const run = await cli.json(onT91("train --preset eudc-quick --backend webgpu --out eudc"));
+  expect(run.psnr).toBeGreaterThanOrEqual(30.2);
+});
+
 test.each([
   ["x2", 36.8],
   ["x4", 30.6],

@@ -30,14 +30,15 @@ test("one click trains on the sample; the run outlasts a tour of the screens, wh
 
 test("each kind of file finds its screen", async ({ page }) => {
   await openStudio(page, "data");
-  for (const [name, screen] of [
+  for (const [name, screen, text = "{}"] of [
     ["net.pth", "Models"],
     ["recipe.json", "Train"],
+    ["study.json", "Compare", '{ "arms": [{ "name": "A" }, { "name": "B" }] }'],
     ["photo.JPG", "Upscale"],
     ["monday.srrun", "Train"],
     ["set.zip", "Data"],
   ]) {
-    await drop(page, { [name]: "?" });
+    await drop(page, { [name]: text });
     await expect(page.getByRole("navigation", { name: "Screens" }).locator("[aria-current]")).toHaveText(
       screen,
     );

@@ -155,6 +155,14 @@ export function makeProgram(end: (report: Report) => Promise<void>): Command {
     .addOption(
       new Option("--adaptive", "EU-DC: skip the hard branch on easy tiles").conflicts("selfEnsemble"),
     )
+    .addOption(
+      new Option(
+        "--gate-threshold <n>",
+        "skip more tiles or fewer than the model would: 0 none, 1 all below the mean",
+      )
+        .argParser(number)
+        .implies({ adaptive: true }),
+    )
     .addOption(overwriteFlag())
     .action(async (paths, flags) => end(await (await import("./commands/upscale")).upscale(paths, flags)));
 

@@ -9,14 +9,21 @@ import { lookUp } from "./part";
 import { Stage, type Workspace } from "./stage";
 import { areaOf, divide, grow, intersect, scaleBox, type Tile } from "./tiles";
 
-/** A tile is hard when the gate expects more than this share of hard pixels. On Kodak it costs just under 0.05 dB. */
-export const HARD_SHARE_THRESHOLD = 0.03;
+/**
+ * Uncertainty is relative to each picture, and so is the threshold: at 0 only the easiest tile is skipped, and at
+ * 1 all below the mean. This one serves a model that has none of its own.
+ */
+const CAUTIOUS_THRESHOLD = 0.45;
+/** A tile in which the gate expects this share of hard pixels is hard in any picture. */
+const ALWAYS_HARD_SHARE = 0.2;
+/** Shares that lie this close together are noise on an even picture. */
+const EVEN_SPREAD = 1e-3;
 /** The side of the tiles that the gate decides on, in cells. */
 const TILE_SIDE = 16;
 /** The hard branch's context around a tile, over which it also fades out. Its input has seen farther already. */
 const HARD_OVERLAP = 2;
-/** Hard tiles go to the device this many at a time. */
-const TILES_PER_LAUNCH = { hardware: 64, software: 24 };
+/** Hard tiles go to the device this many at a time, or as many as fit one of its windows. */
+const TILES_PER_LAUNCH = 48;
 /** In cells, and a whole number of tiles. A block then takes about 130 MB of the host's memory at ×4. */
 const BLOCK_SIDE = 384;
 
@@ -43,7 +50,7 @@ function sharedFeatures({ network, layouts }: Workspace, early: Node[], image: N
 export function adaptive(
   workspace: Workspace,
   onDecision: OnDecision,
-  threshold = HARD_SHARE_THRESHOLD,
+  threshold = CAUTIOUS_THRESHOLD,
 ): Method {
   const { network, layouts } = workspace;
   const { image, easy, gate } = branchesOf(network);
@@ -55,7 +62,10 @@ export function adaptive(
   const easyShare = easyFlops / (easyFlops + hardBranch.flops / 2);
   // The tiles around a block fade into it, so they are computed with it.
   const ring = TILE_SIDE + HARD_OVERLAP;
-  const together = TILES_PER_LAUNCH[workspace.device.hardware ? "hardware" : "software"];
+  const together = Math.min(
+    TILES_PER_LAUNCH,
+    Math.ceil((hardBranch.limit / (TILE_SIDE + 2 * HARD_OVERLAP)) ** 2),
+  );
 
   return {
     margin: easyBranch.margin + ring,
@@ -69,8 +79,12 @@ export function adaptive(
       ]);
 
       const hardTiles: Tile[] = [];
-      for (const tile of divide(grow(keep, TILE_SIDE, bounds), TILE_SIDE)) {
-        const hard = hardShare(lookUp(fields, gate), tile) > threshold;
+      const tiles = divide(grow(keep, TILE_SIDE, bounds), TILE_SIDE);
+      const shares = tiles.map((tile) => hardShare(lookUp(fields, gate), tile));
+      const [least, mean] = [Math.min(...shares), shares.reduce((sum, share) => sum + share) / shares.length];
+      const hardAbove = Math.min(least + threshold * Math.max(mean - least, EVEN_SPREAD), ALWAYS_HARD_SHARE);
+      for (const [index, tile] of tiles.entries()) {
+        const hard = shares[index] > hardAbove;
         if (hard) hardTiles.push({ keep: tile, window: windowAround(tile, bounds) });
         if (areaOf(intersect(tile, keep)) > 0)
           onDecision(scaleBox(tile, lookUp(layouts, image).density), hard);

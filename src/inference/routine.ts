@@ -11,6 +11,8 @@ export type Shape = [number, number, number, number];
 /** A part of a network, at the shape of one launch's windows. */
 export interface TileGraph {
   outputs: Node[];
+  /** Where the window hangs over the picture: a fed node that is 1 on the picture's cells. */
+  mask?: Node;
   shapeOf(node: Node): Shape;
   /** Inside a program: the tile's inputs. */
   feeds(): Map<Node, Tensor4D>;

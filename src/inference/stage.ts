@@ -162,7 +162,13 @@ export class Stage {
       const arrays = fed.map((node) => kit.allocate(sizeOf(shapeOf(node))));
       const load = () =>
         new Map(fed.map((node, index) => [node, arrays[index].load<Tensor4D>(shapeOf(node))]));
-      return this.routine.compile(kit, { outputs, shapeOf, feeds: load, weights: () => weights.load() });
+      return this.routine.compile(kit, {
+        outputs,
+        mask: masked?.mask,
+        shapeOf,
+        feeds: load,
+        weights: () => weights.load(),
+      });
     };
     const nodes = [[...feeds.keys()].map(idOf), this.outputs.map(idOf)];
     const key = JSON.stringify([this.routine.name, nodes, count, size.width, size.height, hangsOver]);

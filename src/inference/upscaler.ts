@@ -18,7 +18,7 @@ export interface UpscaleOptions extends WorkOptions {
   selfEnsemble?: boolean;
   /** For EU-DC: skip the hard branch on the tiles that its gate finds easy. */
   adaptive?: boolean;
-  /** With `adaptive`: the share of hard pixels up to which a tile is easy. Higher is faster and less exact. */
+  /** With `adaptive`: in place of the model's own. Higher is faster and less exact. */
   gateThreshold?: number;
 }
 
@@ -34,10 +34,12 @@ export interface Upscaled {
 export class Upscaler {
   protected readonly runner: Runner;
   private readonly scale: number;
+  private readonly gateThreshold?: number;
 
   constructor(engine: Engine, model: Model, options?: RunnerOptions) {
     this.runner = new Runner(engine, model, options);
     this.scale = model.spec.scale;
+    this.gateThreshold = model.gateThreshold;
   }
 
   /** Other weights for the same network. Compiled programs are kept. */
@@ -98,7 +100,11 @@ export class Upscaler {
       // A job starts again after the device ran out of memory.
       tiles = [];
       if (options.adaptive)
-        return adaptive(workspace, (box, hard) => tiles.push({ box, hard }), options.gateThreshold);
+        return adaptive(
+          workspace,
+          (box, hard) => tiles.push({ box, hard }),
+          options.gateThreshold ?? this.gateThreshold,
+        );
       const plain = tiled(workspace, [workspace.network.outputs.image]);
       return options.selfEnsemble ? selfEnsemble(plain) : plain;
     };

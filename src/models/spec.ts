@@ -23,4 +23,6 @@ export interface ModelSpec {
 export interface Model {
   spec: ModelSpec;
   weights: Weights;
+  /** For adaptive inference: the threshold that suits these weights. */
+  gateThreshold?: number;
 }

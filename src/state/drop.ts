@@ -11,7 +11,8 @@ const RUN = /\.srrun$/i;
 const MAY_BE_ADD_ON = /^[^/]+\.(pth|safetensors|npz)$/i;
 
 interface Destination {
-  screen: ScreenName;
+  /** Unset where only the file can tell. */
+  screen?: ScreenName;
   /** Its code is not part of the first screen. */
   load(): Promise<(files: PickedFile[]) => void | Promise<void>>;
 }
@@ -20,7 +21,7 @@ const destinations = {
   dataset: { screen: "data", load: async () => (await import("./dataset-import")).importDropped },
   weights: { screen: "models", load: async () => (await import("./model-import")).importModels },
   runs: { screen: "train", load: async () => (await import("./runs")).importRuns },
-  settings: { screen: "train", load: async () => (await import("./settings-file")).openSettings },
+  settings: { load: async () => (await import("./settings-file")).openSettings },
   inspection: { screen: "inspect", load: async () => (await import("./inspect")).openPicture },
   upscaling: { screen: "upscale", load: async () => (await import("./upscale")).receivePictures },
 } satisfies Record<string, Destination>;
@@ -40,7 +41,7 @@ function destinationOf(files: PickedFile[], current: ScreenName): keyof typeof d
 /** Resolves once the files are handed over. The screen that takes them shows the rest. */
 export async function deliver(to: keyof typeof destinations, files: PickedFile[]): Promise<void> {
   const { screen, load }: Destination = destinations[to];
-  if (useRoute.getState().screen !== screen) navigate(screen);
+  if (screen && useRoute.getState().screen !== screen) navigate(screen);
   (await load())(files)?.catch(showFailure);
 }
 

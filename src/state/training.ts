@@ -77,8 +77,10 @@ async function start(starting: TrainingState["starting"], makePlan: () => Promis
 
 /** Pauses any other run first. Resolves once this one is on its way; a failure appears as `fault`. */
 export async function resumeRun(request: TrainRequest): Promise<void> {
-  await storingSwitches;
-  while (session) await pauseRun();
+  do {
+    if (session) await pauseRun();
+    await storingSwitches;
+  } while (session);
   const pause = new AbortController();
   useTraining.setState({ active: { id: request.id, busy: waiting("Preparing") }, fault: undefined });
   const ended = stayAwake(() => trainAndReport(request, pause.signal)).finally(() => {

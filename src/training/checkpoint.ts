@@ -43,6 +43,7 @@ const stateSchema = z.object({
   /** Scores on the whole validation pictures, as of `step`. */
   final: z.object({ last: scores, best: scores, baseline: scores, protocol: z.string() }).optional(),
   calibration: calibrationSchema.optional(),
+  gateThreshold: z.number().optional(),
 });
 
 const tensorGroups = [

@@ -24,7 +24,7 @@ export interface EstimateOptions extends CompileOptions {
   signal?: AbortSignal;
   /** Of all the training pictures. */
   pixels?: number;
-  /** The device has other work, so a pace that is measured now is not kept. */
+  /** The device has other work, so a pace that is measured now serves only until it is idle. */
   busy?: boolean;
 }
 
@@ -86,6 +86,7 @@ function mappingFlops(recipe: Recipe, pixels = 0): number {
 interface EnginePace {
   secondsPerFlop: number;
   secondsPerStep: number;
+  busy?: boolean;
 }
 
 const paces = new WeakMap<Engine, EnginePace>();
@@ -93,13 +94,13 @@ const paces = new WeakMap<Engine, EnginePace>();
 /** Times the default network at two sizes, once for each engine. Their kernels serve the first run too. */
 async function paceOf(engine: Engine, options: EstimateOptions): Promise<EnginePace> {
   const known = paces.get(engine);
-  if (known) return known;
+  if (known && (options.busy || !known.busy)) return known;
   const [small, large] = [parseRecipe({ batch: 2 }), parseRecipe({ batch: engine.info.hardware ? 128 : 16 })];
   const flopsAt = (recipe: Recipe) => costOf(recipe, stagesOf(recipe)[0]).flops;
   const [fast, slow] = [await timeStep(engine, small, options), await timeStep(engine, large, options)];
   const secondsPerFlop = Math.max(slow - fast, slow / 10) / (flopsAt(large) - flopsAt(small));
   const pace = { secondsPerFlop, secondsPerStep: Math.max(0, fast - flopsAt(small) * secondsPerFlop) };
-  if (!options.busy) paces.set(engine, pace);
+  paces.set(engine, { ...pace, busy: options.busy });
   return pace;
 }
 

@@ -7,7 +7,7 @@ export const scoresOf = ({ final }: RunSummary, which: "last" | "best") =>
 
 /** The model as it now stands, or as it was at the top of the validation curve. */
 export function modelOf(checkpoint: Checkpoint, which: "last" | "best"): ModelFile {
-  const { recipe, spec, dataset, sameSize, best, bestWeights, calibration } = checkpoint;
+  const { recipe, spec, dataset, sameSize, best, bestWeights, calibration, gateThreshold } = checkpoint;
   const last = { step: checkpoint.step, weights: checkpoint.averageWeights ?? checkpoint.weights };
   const { step, weights } =
     which === "best" && best && bestWeights ? { ...best, weights: bestWeights } : last;
@@ -22,6 +22,6 @@ export function modelOf(checkpoint: Checkpoint, which: "last" | "best"): ModelFi
       trainedWithDropout: stagesOf(recipe).some((stage) => stage.dropout),
       scores: scoresOf(checkpoint, which),
     },
-    calibration: step === last.step ? calibration : undefined,
+    ...(step === last.step && { calibration, gateThreshold }),
   };
 }

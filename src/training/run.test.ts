@@ -1,9 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { OutOfMemoryError } from "../compute/engine";
+import { loadPair } from "../datasets/pairs";
+import { Upscaler } from "../inference/upscaler";
+import { resolveProtocol } from "../metrics/protocol";
+import { psnr } from "../metrics/psnr";
 import { augmentNames, onlyAugments } from "../recipe/augment-choice";
 import { backends, openTestEngine } from "../testing/engines";
 import { memoryContext, smallRecipe, waveDataset } from "../testing/runs";
 import { smallSettings } from "../testing/small-models";
+import { importModel } from "../weights/import";
+import { encodeModel } from "../weights/model-file";
 import { decodeCheckpoint, isFinished } from "./checkpoint";
 import { modelOf } from "./model-of";
 import { Run } from "./run";
@@ -131,6 +137,19 @@ describe("a run", () => {
     const done = await new Run(pretrained, context).train();
     expect(done.spec.scale).toBe(4);
     expect(done.weights.get("body.2.weight").values[0]).toBeCloseTo(0.125, 4);
+  });
+
+  test("of EU-DC ends with a gate threshold that costs its validation pictures at most 0.05 dB", async () => {
+    const done = await kit.open(smallRecipe({ model: "eudc-s", steps: 200 })).train();
+    const model = await importModel(encodeModel(modelOf(done, "last")), "model");
+    expect(model.gateThreshold).toBeGreaterThanOrEqual(0);
+    const { input, target } = await loadPair(data, data.dataset.items.at(-1), done.recipe);
+    const upscaler = new Upscaler(kit.engine, model);
+    const { picture } = await upscaler.upscale(input, { adaptive: true });
+    upscaler.dispose();
+    expect(psnr(picture, target, resolveProtocol("usual", done.recipe))).toBeGreaterThan(
+      done.final.last.psnr - 0.05,
+    );
   });
 
   test("pauses in the middle of stage 2, and goes on from the next map", async () => {

@@ -128,7 +128,7 @@ export class Run {
       onProgress(0, 1);
       const final = await validator.scoreWhole(state, { signal, onProgress });
       if (state.step === lastStepOf(state.recipe)) {
-        state.calibration = await validator.calibrate(modelOf(state, "last").weights);
+        Object.assign(state, await validator.calibrate(modelOf(state, "last").weights));
       }
       state.final = final;
     } finally {

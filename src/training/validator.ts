@@ -10,6 +10,7 @@ import type { Recipe } from "../recipe/schema";
 import { calibrate } from "../uncertainty/calibration";
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
 import type { Checkpoint, Curves, Scores } from "./checkpoint";
+import { chooseGateThreshold } from "./gate-threshold";
 import { type LivePreview, livePreview } from "./live-preview";
 import { calibrationPairs, cropSideAt, detailedCrop, loadLiveSet } from "./live-set";
 import { modelOf } from "./model-of";
@@ -75,10 +76,16 @@ export class Validator {
     };
   }
 
-  /** Relates the model's uncertainty to its true error, on the middles of a few validation pictures. */
-  async calibrate(weights: Weights): Promise<Checkpoint["calibration"]> {
-    this.mapper.setWeights(weights);
-    return calibrate(this.mapper, calibrationPairs(this.set, this.recipe));
+  /** Relates the model's uncertainty to its true error, and sets its gate, on a few validation pictures. */
+  async calibrate(weights: Weights): Promise<Pick<Checkpoint, "calibration" | "gateThreshold">> {
+    const { mapper, set, recipe, protocol } = this;
+    mapper.setWeights(weights);
+    return {
+      calibration: await calibrate(mapper, calibrationPairs(set, recipe)),
+      gateThreshold: hasBranches(recipe)
+        ? await chooseGateThreshold(mapper, set, recipe, protocol)
+        : undefined,
+    };
   }
 
   dispose(): void {

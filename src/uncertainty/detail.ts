@@ -6,8 +6,15 @@ import { shuffle, unshuffle } from "../compute/rearrange";
 /** How many cells away `detailOf` looks. */
 export const DETAIL_REACH = 1;
 
-/** `features` less their local mean. An upsampler leaves a pattern in each cell, so like is averaged with like. */
-export function detailOf(features: tf.Tensor4D, density: number): tf.Tensor4D {
-  const means = tf.avgPool(unshuffle(features, density, "crd"), 2 * DETAIL_REACH + 1, 1, "same");
+/**
+ * `features` less their local mean over the cells that `mask` keeps. An upsampler leaves a pattern in each cell,
+ * so like is averaged with like.
+ */
+export function detailOf(features: tf.Tensor4D, density: number, mask?: tf.Tensor4D): tf.Tensor4D {
+  const blur = (x: tf.Tensor4D) => tf.avgPool(x, 2 * DETAIL_REACH + 1, 1, "same");
+  const cells = unshuffle(features, density, "crd");
+  const means = mask
+    ? tf.div<tf.Tensor4D>(blur(tf.mul(cells, mask)), tf.maximum(blur(mask), 1e-3))
+    : blur(cells);
   return tf.sub(features, shuffle(means, density));
 }

@@ -81,6 +81,13 @@ test("a bright, plain region is not doubted, as it is under plain dropout", asyn
   expect(await middle(false)).toBeLessThan((await middle(true)) / 10);
 });
 
+test("a window that hangs over the picture adds no doubt at its far edges", async () => {
+  const [model, picture] = [smallModel("compact-s", 2), filled(13, 13, (value) => 240 + (value >> 6))];
+  const lastRow = async (on) =>
+    mean((await deviationOf(model, picture, { passes: 200 }, on)).values.subarray(-26));
+  expect((await lastRow(withFewShapes(engine))) / (await lastRow(engine))).toBeCloseTo(1, 1);
+});
+
 test("a seed repeats its map, and tiles over the same pattern do not share their masks", async () => {
   const model = smallModel("compact-s", 1);
   // The tiles lie 8 pixels apart, and so does the pattern.

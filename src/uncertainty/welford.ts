@@ -28,11 +28,11 @@ function beforeDropout(output: Node): Node[] {
  * runs once. Welford's update stands in for the paper's equation 10, which cancels badly in 32-bit floats.
  */
 export const sampleDropout = (passes: number, seed: number, detailOnly: boolean): Routine => ({
-  name: "dropout",
+  name: detailOnly ? "dropout of detail" : "dropout",
   passes,
   reach: detailOnly ? DETAIL_REACH : 0,
 
-  async compile(kit, { outputs: [output], shapeOf, feeds, weights }) {
+  async compile(kit, { outputs: [output], mask, shapeOf, feeds, weights }) {
     const shape = shapeOf(output);
     const [dropoutSeed, count, mean, squares] = [1, 1, sizeOf(shape), sizeOf(shape)].map((n) =>
       kit.allocate(n),
@@ -49,10 +49,13 @@ export const sampleDropout = (passes: number, seed: number, detailOnly: boolean)
     );
 
     await kit.compile(() => {
-      const values = evaluate(fixed, feeds(), weights());
+      const fed = feeds();
+      const values = evaluate(fixed, fed, weights());
       for (const [index, value] of values.entries()) kept[index].store(value);
       for (const { features, detail } of shaken)
-        detail.store(detailOf(values[fixed.indexOf(features)], lookUp(layouts, features).density));
+        detail.store(
+          detailOf(values[fixed.indexOf(features)], lookUp(layouts, features).density, mask && fed.get(mask)),
+        );
     });
     await kit.compile(() => {
       const known = new Map(fixed.map((node, index) => [node, kept[index].load<Tensor4D>(shapeOf(node))]));

@@ -56,10 +56,17 @@ const descriptionSchema = z.object({
     })
     .optional(),
   calibration: calibrationSchema.optional(),
+  gateThreshold: z.number().optional(),
 });
 
-export function encodeModel({ spec, weights, training, calibration }: ModelFile): Uint8Array<ArrayBuffer> {
-  const description = { version: MODEL_VERSION, spec, training, calibration };
+export function encodeModel({
+  spec,
+  weights,
+  training,
+  calibration,
+  gateThreshold,
+}: ModelFile): Uint8Array<ArrayBuffer> {
+  const description = { version: MODEL_VERSION, spec, training, calibration, gateThreshold };
   return encodeSafetensors(weights, { [METADATA_KEY]: JSON.stringify(description) });
 }
 

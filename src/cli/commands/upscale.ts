@@ -20,10 +20,11 @@ interface UpscaleFlags extends WeightsFlags, BackendFlags, OutputFlags {
   tile?: number;
   selfEnsemble?: boolean;
   adaptive?: boolean;
+  gateThreshold?: number;
 }
 
 export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Report> {
-  const { tile, selfEnsemble, adaptive } = flags;
+  const { tile, selfEnsemble, adaptive, gateThreshold } = flags;
   provideNodeCodec();
   const model = await loadModel(flags.weights, flags.assume);
   const { scale } = model.spec;
@@ -49,7 +50,7 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
         outputs.check(result);
         const input = await decodePicture(await picture.read());
         checkWritable({ width: input.width * scale, height: input.height * scale }, format);
-        const upscaled = await upscaler.upscale(input, { selfEnsemble, adaptive, onProgress });
+        const upscaled = await upscaler.upscale(input, { selfEnsemble, adaptive, gateThreshold, onProgress });
         files.push(
           ...(await outputs.write([[result, await encodePicture(upscaled.picture, format, flags.quality)]])),
         );

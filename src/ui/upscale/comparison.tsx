@@ -25,7 +25,11 @@ function describeMaking({ modelName, settings, seconds }: Making): string {
 function useUncertainty({ id, input, output }: View, wanted: boolean) {
   const [done, setDone] = useState(0);
   const busy = useUpscaleJob(({ progress }) => progress !== undefined);
-  const request = wanted && !busy && output ? { id, model: output.making.settings.model } : undefined;
+  // A run's model changes as it trains, and the time taken tells its results apart.
+  const request =
+    wanted && !busy && output
+      ? { id, model: output.making.settings.model, seconds: output.making.seconds }
+      : undefined;
   const { value, error, loading } = useQuery(request, ({ model }, { signal }) => {
     setDone(0);
     return mapUncertainty({ model, picture: input }, { signal, onEvent: setDone });
