@@ -128,8 +128,8 @@ test("a table scores models on a test set under a chosen protocol and input", as
   await button(page, "Close").click();
   const rows = await exportedRows(page);
   expect(rows.map(({ model, picture }) => `${model} ${picture}`)).toEqual([
-    "The input 0801",
-    "The input mean",
+    "Input 0801",
+    "Input mean",
     "tiny 0801",
     "tiny mean",
   ]);

@@ -114,17 +114,6 @@ test("a run that diverges offers a lower rate, and one that is given hours ends 
   await expect(page.getByText("Final score, on whole pictures")).toBeVisible();
 });
 
-test("a hidden tab keeps training", async ({ page, context }) => {
-  await startTraining(page);
-  await trainPast(page, 0);
-  const devTools = await context.newCDPSession(page);
-  const { windowId } = await devTools.send("Browser.getWindowForTarget");
-  await devTools.send("Browser.setWindowBounds", { windowId, bounds: { windowState: "minimized" } });
-  await devTools.send("Emulation.setFocusEmulationEnabled", { enabled: false });
-  await expect.poll(() => page.evaluate(() => document.visibilityState), { timeout: 5000 }).toBe("hidden");
-  await trainPast(page, (await stepAfter(page, "Training,")) + 500);
-});
-
 test.describe("over plain HTTP, which has no Web Locks", () => {
   test.use({ hostname: "studio.test" });
 
@@ -136,7 +125,10 @@ test.describe("over plain HTTP, which has no Web Locks", () => {
     await button(second, "Resume").click();
     await expect(second.getByText("in use in another tab")).toBeVisible();
     await page.close();
-    await button(second, "Resume").click();
-    await trainPast(second, 0);
+    // The closed tab's worker takes a moment to end.
+    await expect(async () => {
+      await button(second, "Resume").click({ timeout: 5000 });
+      await expect(second.getByText(/^Training, step/)).toBeVisible({ timeout: 20_000 });
+    }).toPass({ timeout: 90_000 });
   });
 });

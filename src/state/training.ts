@@ -17,7 +17,7 @@ import { currentRuns, refreshRuns, runsWorker, useRuns } from "./runs";
 import { saveFile } from "./save-file";
 import { messageOf, notify } from "./toasts";
 import { useTrainForm } from "./train-form";
-import { connect } from "./worker-client";
+import { connect, WorkerLostError } from "./worker-client";
 
 export const trainingWorker = connect("training", "compute");
 
@@ -102,7 +102,12 @@ export async function pauseRun(): Promise<void> {
 export async function switchAugment(id: string, asked: Augment): Promise<void> {
   const { augment } = parseRecipe({ ...summaryOf(id)?.recipe, augment: asked });
   useTraining.setState({ switched: { id, augment } });
-  if (isTraining(id)) return trainingWorker.steer({ augment });
+  if (isTraining(id)) {
+    return trainingWorker.steer({ augment }).catch((error) => {
+      // The run goes on in a new worker, with `switched`.
+      if (!(error instanceof WorkerLostError)) throw error;
+    });
+  }
   const stored = storingSwitches.then(() => storeSwitches(id));
   storingSwitches = stored.catch(() => {});
   await stored;
