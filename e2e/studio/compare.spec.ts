@@ -126,6 +126,7 @@ test("a table scores models on a test set under a chosen protocol and input", as
     .click();
   await expect(page.getByRole("dialog").getByRole("row", { name: "0801" })).toBeVisible();
   await button(page, "Close").click();
+  await page.reload();
   const rows = await exportedRows(page);
   expect(rows.map(({ model, picture }) => `${model} ${picture}`)).toEqual([
     "Input 0801",

@@ -23,7 +23,7 @@ export const repeated = (text: string, earlier: string[] = []): string[] => [...
 
 export type Assignment = [key: string, value: string];
 
-export function assignments(text: string, earlier: Assignment[] = []): Assignment[] {
+function assignments(text: string, earlier: Assignment[] = []): Assignment[] {
   const parts = /^([^=]+)=(.*)$/.exec(text);
   if (!parts) throw new InvalidArgumentError("Write it as KEY=VALUE.");
   return [...earlier, [parts[1], parts[2]]];

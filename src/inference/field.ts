@@ -15,7 +15,7 @@ export interface Field extends Layout {
   values: Float32Array;
 }
 
-export const floatsPerCell = ({ density, channels }: Layout): number => density ** 2 * channels;
+const floatsPerCell = ({ density, channels }: Layout): number => density ** 2 * channels;
 
 export const totalFloats = (layouts: readonly Layout[]): number =>
   layouts.reduce((sum, layout) => sum + floatsPerCell(layout), 0);

@@ -21,7 +21,7 @@ import type { TilePolicy } from "./tile-size";
 import { areaOf, divide, grow, wholeOf } from "./tiles";
 
 /** A 12-megapixel photo at ×4 fits. */
-export const MAX_RESULT_PIXELS = 200_000_000;
+const MAX_RESULT_PIXELS = 200_000_000;
 const MOST_SETBACKS = 8;
 
 export interface RunnerOptions {

@@ -16,7 +16,7 @@ export type MetricName = (typeof metricNames)[number];
 export type Scores = Partial<Record<MetricName, number>>;
 
 /** What the network is given: the LR picture, the HR picture itself, or HR above and LR below. */
-export const inputKinds = ["lr", "hr", "half"] as const;
+const inputKinds = ["lr", "hr", "half"] as const;
 export type InputKind = (typeof inputKinds)[number];
 
 /** `input` is an LR picture, or is already `size`. The result is `size`. */

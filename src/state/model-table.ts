@@ -1,3 +1,4 @@
+import { create } from "zustand";
 import type { Cell, TableRequest } from "../worker/model-table-api";
 import type { Activity } from "../worker/task";
 import { createForTheTab } from "./for-the-tab";
@@ -23,19 +24,26 @@ export interface ModelTable {
   cells: Cell[];
 }
 
-export const useModelTable = createForTheTab<{ table?: ModelTable; scoring?: Cancellable }>(
+/** A tab can keep about 5 MB. */
+const MOST_KEPT_SCORES = 10_000;
+const scoresIn = ({ cells }: ModelTable) =>
+  cells.reduce((sum, { test }) => sum + (test?.images.length ?? 0), 0);
+
+export const useModelTable = createForTheTab<{ table?: ModelTable }>(
   "table",
   {},
   {
-    partialize: ({ table }) => ({ table }),
+    partialize: ({ table }) => (table && scoresIn(table) <= MOST_KEPT_SCORES ? { table } : {}),
   },
 );
+
+export const useScoring = create<{ scoring?: Cancellable }>(() => ({}));
 
 export function scoreTable(request: TableRequest): Promise<void> {
   const cells: Cell[] = [];
   return showingProgress(
     "Loading the models",
-    (scoring) => useModelTable.setState({ scoring }),
+    (scoring) => useScoring.setState({ scoring }),
     ({ signal, onEvent: report }) => {
       const onEvent = (event: Activity | Cell) => {
         if ("activity" in event) return report(event);

@@ -38,7 +38,7 @@ export function newId(): string {
   return `${Date.now()}-${random.toString(36)}`;
 }
 
-export const createdAt = (id: string): number => Number.parseInt(id, 10);
+const createdAt = (id: string): number => Number.parseInt(id, 10);
 
 /** `created` is in milliseconds since 1970. */
 export type Listed<Summary> = Summary & { id: string; created: number };

@@ -10,7 +10,7 @@ import { sampleDropout } from "./welford";
 
 /** The paper gives no number. */
 export const DEFAULT_PASSES = 20;
-export const MAX_PASSES = 1000;
+const MAX_PASSES = 1000;
 
 export interface MapOptions extends WorkOptions {
   passes?: number;

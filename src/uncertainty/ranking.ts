@@ -8,7 +8,7 @@ import { sobel } from "./sobel";
 /** Larger pictures are sampled, which leaves the correlation within about 0.005. */
 const MOST_SAMPLES = 2 ** 18;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
-export const SPARSIFICATION_STEPS = 20;
+const SPARSIFICATION_STEPS = 20;
 
 export interface Ranking {
   /** Spearman's, with tied values at their mean rank. 0 when the map or the error is constant. */

@@ -2,7 +2,7 @@ import { protocols } from "../../recipe/schema";
 import { protocolTitles } from "../../recipe/titles";
 import { useMissingAddOns } from "../../state/add-ons";
 import type { ListedDataset } from "../../state/datasets";
-import { scoreTable, tableWorker, useModelTable, useTableForm } from "../../state/model-table";
+import { scoreTable, tableWorker, useModelTable, useScoring, useTableForm } from "../../state/model-table";
 import { showFailure } from "../../state/toasts";
 import { useQuery } from "../../state/use-query";
 import { AddOnPrompt } from "../components/add-on-prompt";
@@ -30,7 +30,7 @@ const edit = useTableForm.setState;
 export function ModelTableView({ datasets }: { datasets: ListedDataset[] }) {
   const form = useTableForm();
   const { models, degradation, input, protocol, metrics, lpipsNet } = form;
-  const { table, scoring } = useModelTable();
+  const [{ table }, { scoring }] = [useModelTable(), useScoring()];
   const chosen = form.datasetIds.filter((id) => datasets.some((dataset) => dataset.id === id));
   const datasetIds = chosen.length > 0 ? chosen : [datasets[0].id];
   const { value: addOns = [] } = useQuery({ metrics, lpipsNet }, tableWorker.addOnsFor);
