@@ -4,8 +4,8 @@ import type { UpscaleOptions, Upscaler } from "../inference/upscaler";
 import { evaluatePairs } from "../metrics/evaluate";
 import type { Protocol } from "../metrics/protocol";
 import type { Recipe } from "../recipe/schema";
-import { cropPair, spreadOver } from "./live-set";
-import { loadPairs, type PictureSet } from "./run-items";
+import { calibrationPairs } from "./live-set";
+import type { PictureSet } from "./run-items";
 
 const ALLOWED_DECIBELS = 0.05;
 const THRESHOLDS = [1.5, 1.25, 1, 0.8, 0.6, 0.45, 0.3, 0.15];
@@ -19,8 +19,7 @@ export async function chooseGateThreshold(
   protocol: Protocol,
 ): Promise<number> {
   const pairs: Pair[] = [];
-  for await (const pair of loadPairs(spreadOver(set, SAMPLE.pictures), recipe))
-    pairs.push(cropPair(pair, SAMPLE.side));
+  for await (const pair of calibrationPairs(set, recipe, SAMPLE)) pairs.push(pair);
   const psnrWith = async (options: UpscaleOptions) => {
     const { mean } = await evaluatePairs(pairs, (input, size) => upscaler.restore(input, size, options), {
       protocol,

@@ -50,10 +50,14 @@ export async function loadLiveSet(
 
 const CALIBRATION = { pictures: 8, side: 240 };
 
-/** The middles of a few pictures, to relate a model's uncertainty to its true error. */
-export async function* calibrationPairs(set: PictureSet, recipe: Recipe): AsyncGenerator<Pair> {
-  for await (const pair of loadPairs(spreadOver(set, CALIBRATION.pictures), recipe)) {
-    yield cropPair(pair, CALIBRATION.side);
+/** The middles of a few pictures, to calibrate a model on. */
+export async function* calibrationPairs(
+  set: PictureSet,
+  recipe: Recipe,
+  { pictures, side } = CALIBRATION,
+): AsyncGenerator<Pair> {
+  for await (const pair of loadPairs(spreadOver(set, pictures), recipe)) {
+    yield cropPair(pair, side);
   }
 }
 

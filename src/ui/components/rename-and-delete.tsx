@@ -32,23 +32,25 @@ export function RenameButton({
 }
 
 /** Asks first. `children` say what goes, and what depends on it. */
-export function DeleteButton(props: Props & { onDelete(): Promise<void>; children: ReactNode }) {
-  const { name, isDisabled, onDelete, children } = props;
+export function DeleteButton(
+  props: Props & { verb?: string; onDelete(): Promise<void>; children: ReactNode },
+) {
+  const { name, verb = "Delete", isDisabled, onDelete, children } = props;
   const [asking, setAsking] = useState(false);
   return (
     <>
       <Button
         variant="quiet"
-        aria-label={`Delete ${name}`}
+        aria-label={`${verb} ${name}`}
         isDisabled={isDisabled}
         onPress={() => setAsking(true)}
       >
-        Delete
+        {verb}
       </Button>
       {asking && (
         <ConfirmDialog
-          title={`Delete ${name}?`}
-          confirmLabel="Delete"
+          title={`${verb} ${name}?`}
+          confirmLabel={verb}
           onClose={() => setAsking(false)}
           onConfirm={() => onDelete().catch(showFailure)}
         >

@@ -1,11 +1,11 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { removeAddOn, useAddOns } from "../../state/add-ons";
 import { useDatasets } from "../../state/datasets";
 import { askToPersist, measureStorage, useStorageUse } from "../../state/storage-use";
 import { notify, showFailure } from "../../state/toasts";
 import type { ListedAddOn } from "../../worker/add-ons-api";
 import { Button } from "../components/button";
-import { ConfirmDialog } from "../components/dialog";
+import { DeleteButton } from "../components/rename-and-delete";
 import { formatBytes } from "../format";
 
 async function ask() {
@@ -40,25 +40,14 @@ export function StorageMeter() {
 }
 
 function KeptAddOn({ addOn: { id, title, bytes } }: { addOn: ListedAddOn }) {
-  const [asking, setAsking] = useState(false);
   return (
     <div className="row">
       <span className="hint">
         {title} · {formatBytes(bytes)}
       </span>
-      <Button variant="quiet" aria-label={`Remove ${title}`} onPress={() => setAsking(true)}>
-        Remove
-      </Button>
-      {asking && (
-        <ConfirmDialog
-          title={`Remove ${title}?`}
-          confirmLabel="Remove"
-          onClose={() => setAsking(false)}
-          onConfirm={() => removeAddOn(id).catch(showFailure)}
-        >
-          <p>Scores and recipes that need this add-on will ask for it again.</p>
-        </ConfirmDialog>
-      )}
+      <DeleteButton name={title} verb="Remove" onDelete={() => removeAddOn(id)}>
+        <p>Scores and recipes that need this add-on will ask for it again.</p>
+      </DeleteButton>
     </div>
   );
 }
