@@ -12,7 +12,7 @@ import { groupBy } from "./group-by";
 import { chooseHoldOut, findLeaks, type SeenItem } from "./hold-out";
 import { layoutName, namedSplit, sceneOf } from "./layouts";
 import { distance } from "./likeness";
-import { BYTES_AT_ONCE, FILES_AT_ONCE, MAX_FILES, TOO_MANY_FILES } from "./limits";
+import { filesAtOnce, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
 import { AmbiguousLayoutError, type Match, PLAIN, pairFiles, problem } from "./pairing";
 import { foldersOf, type Hints, stemOf } from "./path-hints";
@@ -126,8 +126,7 @@ async function checkAll(
 
 function lanesFor(matches: Match[]): number {
   const bytesOf = ({ hr, lrs }: Match) => lrs.reduce((sum, { file }) => sum + file.size, hr.file.size);
-  const largest = matches.reduce((most, match) => Math.max(most, bytesOf(match)), 1);
-  return Math.min(FILES_AT_ONCE, Math.ceil(BYTES_AT_ONCE / largest));
+  return filesAtOnce(matches.reduce((most, match) => Math.max(most, bytesOf(match)), 0));
 }
 
 async function check(

@@ -4,10 +4,12 @@ export const MAX_FILES = 1_000_000;
 export const MAX_FILE_BYTES = 1e9;
 export const MAX_UNPACKED_BYTES = 500e9;
 
-/** Enough files in flight to keep that many workers busy. */
-export const FILES_AT_ONCE = 8;
-/** Very large files are read fewer at a time, to stay within this. */
-export const BYTES_AT_ONCE = 200e6;
+/**
+ * How many files of up to `bytes` each to have in flight. Eight keep the decoding threads busy, but small ones
+ * are done before the next can be sent, and very large ones would fill memory.
+ */
+export const filesAtOnce = (bytes: number): number =>
+  bytes < 250e3 ? 48 : Math.min(8, Math.ceil(200e6 / bytes));
 
 export const gigabytes = (bytes: number): string => `${Number((bytes / 1e9).toFixed(1))} GB`;
 

@@ -1,11 +1,11 @@
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { crop } from "../image/geometry";
 import type { Box, Plane } from "../image/picture";
 import { Draws } from "../recipe/random";
 import type { Recipe } from "../recipe/schema";
 import { type Batch, DatasetError, type Item } from "./dataset";
 import { methodOf } from "./degrade";
-import { FILES_AT_ONCE } from "./limits";
+import { filesAtOnce } from "./limits";
 import { addNoise } from "./noise";
 import { withFiles } from "./pairs";
 import { copyColours, copyGuide } from "./patch-copy";
@@ -31,7 +31,7 @@ export class PatchPool {
   private readonly rota: Rota;
   /** The tiles of each picture, by shift. */
   private readonly shifts = new Map<number, Map<number, Promise<GuidedTile[]>>>();
-  private readonly limit = pLimit(FILES_AT_ONCE);
+  private readonly limit: LimitFunction;
   private currentShift?: number;
 
   constructor(
@@ -50,6 +50,8 @@ export class PatchPool {
     }
     this.plan = planPool(this.items.map(sizeOf), recipe);
     this.rota = new Rota(this.plan, recipe.seed);
+    const mostPixels = this.items.reduce((most, { width, height }) => Math.max(most, width * height), 0);
+    this.limit = pLimit(filesAtOnce(3 * mostPixels));
   }
 
   async batch(step: number): Promise<Batch> {
