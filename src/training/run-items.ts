@@ -80,6 +80,8 @@ export async function* loadPairs(
   for (const item of items) yield await loadPair(data, item, degradation);
 }
 
+export const holdsAll = (items: Item[], paths: string[]): boolean => paths.every(finder(items, paths));
+
 function pick(data: OpenDataset, paths: string[]): PictureSet {
   const find = finder(data.dataset.items, paths);
   const items = paths.map((path) => {

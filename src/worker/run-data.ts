@@ -1,7 +1,7 @@
 // The stored datasets behind a run.
 
-import type { Dataset } from "../datasets/dataset";
 import type { DataIds } from "../storage/runs";
+import { holdsAll } from "../training/run-items";
 import type { RunData } from "../training/run-types";
 import { openDataset, store } from "./shared-store";
 
@@ -22,7 +22,7 @@ export async function findRunData(runId: string): Promise<DataIds> {
   const stored = await Promise.all(ids.map(async (id) => ({ id, ...(await openDataset(id)).dataset })));
   stored.sort((a, b) => Number(b.name === name) - Number(a.name === name));
   const holderOf = (paths: string[], what: string) => {
-    const holder = stored.find((dataset) => holdsAll(dataset, paths));
+    const holder = stored.find(({ items }) => holdsAll(items, paths));
     if (holder) return holder.id;
     throw new Error(
       `No dataset here has this run's ${what}, such as ${paths[0]}. Drop them on the page, then resume.`,
@@ -33,9 +33,4 @@ export async function findRunData(runId: string): Promise<DataIds> {
     validationId:
       pictures.validation.length > 0 ? holderOf(pictures.validation, "validation pictures") : "none",
   };
-}
-
-function holdsAll({ items }: Dataset, paths: string[]): boolean {
-  const held = new Set(items.map(({ hr }) => hr));
-  return paths.every((path) => held.has(path));
 }
