@@ -1,14 +1,16 @@
 import { type IMagickImage, type MagickError, MagickReadSettings } from "@imagemagick/magick-wasm";
 import { convertDeepColours, convertImage, foreignProfile } from "./colour-profile";
 import { readDeepPng } from "./deep-png";
-import { checkSize, PictureError, type PictureFormat } from "./formats";
+import { checkSize, PictureError, type PictureFormat, unsupportedCompression } from "./formats";
 import { orient } from "./geometry";
 import { exportRaster, isGrey, withImage } from "./magick";
 import type { Picture } from "./picture";
+import { withoutIdleText } from "./png-chunks";
 import { fromRaster } from "./samples";
 
-export async function decode(bytes: Uint8Array, format: PictureFormat): Promise<Picture> {
+export async function decode(file: Uint8Array, format: PictureFormat): Promise<Picture> {
   try {
+    const bytes = format === "PNG" ? withoutIdleText(file) : file;
     // ImageMagick reads every file first: it is the one that stops at our limits and at damage.
     const { picture, depth, hasAlpha, profile, orientation } = readAtEightBits(bytes, format);
     const deep = await readDeep(bytes, format, depth, hasAlpha);
@@ -18,6 +20,8 @@ export async function decode(bytes: Uint8Array, format: PictureFormat): Promise<
     return orient(deepPicture, orientation);
   } catch (cause) {
     if (cause instanceof PictureError) throw cause;
+    const lacking = /(\w+) compression support is not configured/.exec((cause as Error).message);
+    if (lacking) throw unsupportedCompression(lacking[1]);
     throw new PictureError("The file is cut short or damaged. Copy or download it again.", { cause });
   }
 }

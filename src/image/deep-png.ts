@@ -1,6 +1,7 @@
 // The samples of a 16-bit PNG, which ImageMagick would round to 8 bits.
 
 import { decode as decodePng } from "fast-png";
+import { onlySamples } from "./png-chunks";
 import type { Raster } from "./samples";
 
 /** Where a PNG's first chunk holds its bits per sample. */
@@ -9,7 +10,7 @@ const PNG_DEPTH_AT = 24;
 /** Undefined for a file of 8 bits or fewer. */
 export function readDeepPng(bytes: Uint8Array): Raster | undefined {
   if (bytes[PNG_DEPTH_AT] !== 16) return undefined;
-  const { width, height, channels, data, transparency } = decodePng(bytes);
+  const { width, height, channels, data, transparency } = decodePng(onlySamples(bytes));
   const raster = { width, height, channels, samples: data as Uint16Array };
   return transparency ? withColourKey(raster, transparency) : raster;
 }

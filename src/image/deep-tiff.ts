@@ -1,12 +1,14 @@
 // The samples of a TIFF with more than 8 bits, which ImageMagick would round to 8.
 
-import { BaseDecoder, fromArrayBuffer, getDecoder, type Pool } from "geotiff";
+import { BaseDecoder, fromArrayBuffer, type GeoTIFFImage, type Pool } from "geotiff";
 import { PictureError } from "./formats";
 import type { Raster } from "./samples";
+import { unpackBlock } from "./tiff-blocks";
 
 // Values of TIFF 6.0's tags.
 const WHITE_IS_ZERO = 0;
 const RGB = 2;
+const INTERLEAVED = 1;
 const UNSIGNED_INTEGER = 1;
 const PREMULTIPLIED_ALPHA = 1;
 
@@ -25,7 +27,7 @@ export async function readDeepTiff(bytes: Uint8Array, hasAlpha: boolean): Promis
   const colours = interpretation === RGB ? 3 : 1;
   const channels = colours + (hasAlpha ? 1 : 0);
   const wanted = [0, 1, 2, 3].slice(0, channels);
-  const pool = !image.littleEndian && bits === 16 ? (swappingBytes as Pool) : undefined;
+  const pool = blockDecoders(image, !image.littleEndian && bits === 16) as Pool;
   // geotiff undoes prediction and unpacks bits as if every file were little-endian, so we make that true.
   image.littleEndian = true;
   const samples = (await image.readRasters({ samples: wanted, interleave: true, pool })) as Uint16Array;
@@ -43,14 +45,22 @@ export async function readDeepTiff(bytes: Uint8Array, hasAlpha: boolean): Promis
   return { width: image.getWidth(), height: image.getHeight(), samples, channels };
 }
 
-/** Turns each strip or tile little-endian as soon as it is decompressed. */
-const swappingBytes: Pick<Pool, "bindParameters"> = {
-  bindParameters(compression, parameters) {
-    const decoder = new BaseDecoder(parameters);
-    decoder.decodeBlock = async (compressed) => {
-      const block = await (await getDecoder(compression, parameters)).decodeBlock(compressed);
-      return new Uint16Array(block).map((word) => (word << 8) | (word >> 8)).buffer;
-    };
-    return decoder;
-  },
-};
+/** With `swapBytes`, each strip or tile turns little-endian as soon as it is unpacked. */
+function blockDecoders(image: GeoTIFFImage, swapBytes: boolean): Pick<Pool, "bindParameters"> {
+  const samples = image.planarConfiguration === INTERLEAVED ? image.getSamplesPerPixel() : 1;
+  const rowBytes = Math.ceil((image.getTileWidth() * samples * image.getBitsPerSample()) / 8);
+  return {
+    bindParameters(compression, parameters) {
+      const decoder = new BaseDecoder(parameters);
+      decoder.decodeBlock = async (packed: ArrayBuffer) => {
+        const block = await unpackBlock(
+          compression,
+          new Uint8Array(packed),
+          rowBytes * image.getTileHeight(),
+        );
+        return swapBytes ? new Uint16Array(block).map((word) => (word << 8) | (word >> 8)).buffer : block;
+      };
+      return decoder;
+    },
+  };
+}

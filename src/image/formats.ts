@@ -23,6 +23,9 @@ export class PictureError extends Error {
   override name = "PictureError";
 }
 
+export const unsupportedCompression = (name: string): PictureError =>
+  new PictureError(`TIFF with ${name} compression is not supported. Save it with LZW, Deflate or none.`);
+
 export type PictureFormat = "PNG" | "JPEG" | "WEBP" | "BMP" | "TIFF";
 
 /** Each pattern is matched against the file's first bytes, in hexadecimal. */
