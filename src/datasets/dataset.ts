@@ -8,6 +8,8 @@ export interface SourceFile {
   path: string;
   size: number;
   read(): Promise<Uint8Array>;
+  /** The CRC-32 that its zip gives. */
+  checksum?: number;
   /** Why it cannot be used, where that is known without reading it: a broken zip, a dead link. */
   refusal?: string;
 }

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { openFiles, zipOf } from "../testing/picture-files";
+import { encodePicture } from "../image/codec";
+import { openFiles, scene, zipOf } from "../testing/picture-files";
 import { DatasetError } from "./dataset";
 import { listFiles } from "./files-node";
 import { expandZips } from "./zip";
@@ -37,6 +38,18 @@ describe("zips", () => {
   test("names in UTF-8 that are not marked so, as macOS writes them", async () => {
     const zip = await zipOf({ "café.png": "x" }, { useUnicodeFileNames: false });
     expect((await unzip(zip))[0].path).toBe("set/café.png");
+  });
+
+  test("in a Shift-JIS name, a letter's second byte is no folder's end", async () => {
+    // 表示.png, and 写真\ソ.png from a tool that puts `\` between folders.
+    const names = ["\x95\\\x8e\xa6.png", "\x8e\xca\x90^\\\x83\\.png"];
+    const encodeText = (text) => new Uint8Array(Buffer.from(text, "latin1"));
+    const contents = Object.fromEntries(names.map((name) => [name, "x"]));
+    const files = await unzip(await zipOf(contents, { useUnicodeFileNames: false, encodeText }));
+    expect(files.map(({ path }) => path)).toEqual(["set/ò\\Äª.png", "set/Ä╩É^/â\\.png"]);
+    expect(await unzip(await zipOf({ "桜\\": "", "桜\\a.png": "x" }))).toMatchObject([
+      { path: "set/桜/a.png" },
+    ]);
   });
 
   test("a zip that is cut short or has a password says so", async () => {
@@ -113,6 +126,39 @@ describe("on disk", () => {
     expect(await textsOf(await listFiles(folders))).toEqual({
       "day/frames/1.png": "day",
       "night/frames/1.png": "night",
+    });
+  });
+
+  test("of files at one path, copies are one, and others are named even if they are as large", async () => {
+    const zips = [
+      write(
+        "photos-1.zip",
+        await zipOf({ "photos/a.png": scene(1), "photos/b.png": "one", "photos/c.png": "one" }),
+      ),
+      write("photos-2.zip", await zipOf({ "photos/a.png": scene(1), "photos/b.png": "two" })),
+    ];
+    write("photos/a.png", await encodePicture(scene(1), "png"));
+    const folder = dirname(write("photos/c.png", "two"));
+    const { items, problems } = (await openFiles(await listFiles([...zips, folder]))).dataset;
+    expect(items).toMatchObject([{ hr: "photos/a.png" }]);
+    expect(problems).toEqual(
+      ["photos/b.png", "photos/c.png"].map((file) => ({
+        file,
+        reason: expect.stringMatching(/Two different/),
+      })),
+    );
+  });
+
+  // Other systems allow no such names.
+  test.runIf(process.platform === "linux")("names that are not UTF-8 are read, and stay apart", async () => {
+    const folder = dirname(write("raw/ok.png", "ok"));
+    const at = (name) => Buffer.concat([Buffer.from(folder), Buffer.from(`/${name}`, "latin1")]);
+    mkdirSync(at("été"));
+    for (const name of ["é", "è"]) writeFileSync(at(`été/caf${name}.png`), name);
+    expect(await textsOf(await listFiles([folder]))).toEqual({
+      "raw/%E9t%E9/caf%E8.png": "è",
+      "raw/%E9t%E9/caf%E9.png": "é",
+      "raw/ok.png": "ok",
     });
   });
 

@@ -10,17 +10,17 @@ const ARCHIVE = /\.(zip|rar|7z|tar|t?gz|xz)$/i;
 
 export const mayBePicture = (file: SourceFile): boolean => !isSystemFile(file.path) && !refusalOf(file);
 
-/** The files that may be pictures, in an order that does not depend on how they came. */
+/** The files that may be pictures, in an order that does not depend on how they came. Copies must be gone already. */
 export function sift(files: SourceFile[]): { pictures: SourceFile[]; problems: Problem[] } {
   const byPath = groupBy(files, ({ path }) => path);
   const pictures: SourceFile[] = [];
   const problems: Problem[] = [];
   for (const [path, [file, ...repeats]] of [...byPath].sort(([a], [b]) => byName(a, b))) {
     if (isSystemFile(path) || PAPERWORK.test(path)) continue;
-    const clashes = repeats.some(({ size }) => size !== file.size);
-    const reason = clashes
-      ? "Two different files have this path. Rename one's folder or zip."
-      : refusalOf(file);
+    const reason =
+      repeats.length > 0
+        ? "Two different files have this path. Rename one's folder or zip."
+        : refusalOf(file);
     if (reason) problems.push({ file: path, reason });
     else pictures.push(file);
   }

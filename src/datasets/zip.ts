@@ -27,6 +27,7 @@ export async function listZip(path: string, reader: Reader<unknown>): Promise<So
     return entries.map((entry) => ({
       path: folder + entry.filename,
       size: entry.uncompressedSize,
+      checksum: entry.crc32,
       read: () => unpack(entry),
     }));
   } catch (error) {
@@ -47,14 +48,14 @@ async function readEntries(reader: Reader<unknown>): Promise<FileEntry[]> {
   const zip = new ZipReader(reader, {
     checkCrc32: true,
     useWebWorkers: false,
-    // Names are only ever keys, never places to write to. Old Windows tools put `\` between folders.
+    // Names are only ever keys, never places to write to.
     filenameValidation: "tolerant",
-    normalizeFilename: (name) => name.replaceAll("\\", "/"),
   });
   const entries: FileEntry[] = [];
   let unpacked = 0;
   for await (const entry of zip.getEntriesGenerator()) {
-    if (entry.directory || isSystemFile(entry.filename)) continue;
+    entry.filename = withSlashes(entry.filename, entry.filenameUTF8);
+    if (entry.directory || entry.filename.endsWith("/") || isSystemFile(entry.filename)) continue;
     if (entries.push(entry) > MAX_FILES) throw new DatasetError(TOO_MANY_FILES);
     unpacked += entry.uncompressedSize;
     if (unpacked > MAX_UNPACKED_BYTES) {
@@ -65,6 +66,10 @@ async function readEntries(reader: Reader<unknown>): Promise<FileEntry[]> {
   }
   return entries;
 }
+
+/** Old Windows tools put `\` between folders. But in Shift-JIS, GBK and Big5 that byte may be a letter's second. */
+const withSlashes = (name: string, isUtf8: boolean): string =>
+  name.replace(isUtf8 ? /\\/g : /\P{ASCII}.|\\/gu, (found) => (found === "\\" ? "/" : found));
 
 /** Where a file manager would unpack it: `hr.zip` into `hr/`, unless it brings a folder of about that name. */
 function folderFor(path: string, entries: FileEntry[]): string {

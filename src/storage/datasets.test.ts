@@ -101,6 +101,17 @@ test("another file at a stored path is refused, even if it is as large", async (
   await expect(datasets.extend(id, [other], { work })).rejects.toThrow(/already has another photos\/0\.png/);
 });
 
+test("in one drop, a copy of a file is passed over, and another file at its path is named", async () => {
+  const { datasets } = openStore(emptyDisk());
+  const [first, second] = await photos(2);
+  const other = { ...second, read: async () => (await second.read()).with(99, 0) };
+  const { dataset } = await datasets.open(
+    await datasets.add("Mine", [first, second, first, other], { work }),
+    work,
+  );
+  expect(dataset).toMatchObject({ items: [{ hr: first.path }], problems: [{ file: second.path }] });
+});
+
 test("sweeping frees what a killed import left, and spares one that is under way", async () => {
   const bytes = emptyDisk();
   const { datasets } = openStore(bytes);

@@ -1,6 +1,7 @@
 // A dataset's folder holds its manifest, its summary, and one part for each time that files were added.
 // A part counts only once the manifest names it, so an import that is cut short changes nothing.
 
+import { areEqual, withoutCopies } from "../datasets/copies";
 import { DATASET_VERSION, type Dataset, DatasetError, type SourceFile } from "../datasets/dataset";
 import { type ImportOptions, importDataset } from "../datasets/import";
 import type { PictureWork } from "../datasets/picture-work";
@@ -135,15 +136,10 @@ async function onlyNew(files: SourceFile[], stored: SourceFile[], name: string, 
       throw new DatasetError(`${name} already has another ${file.path}. Make a new dataset of these files.`);
     }
   }
-  return files.filter(({ path }) => !byPath.has(path));
-}
-
-/** Sizes alone do not tell: all uncompressed frames of one camera are equally large. */
-async function areEqual(a: SourceFile, b: SourceFile): Promise<boolean> {
-  if (a.size !== b.size) return false;
-  const [first, second] = await Promise.all([a.read(), b.read()]);
-  for (let at = 0; at < first.length; at++) if (first[at] !== second[at]) return false;
-  return true;
+  return withoutCopies(
+    files.filter(({ path }) => !byPath.has(path)),
+    signal,
+  );
 }
 
 function summariseDataset({ dataset, files }: Manifest): StoredDataset {
