@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { decodePicture, encodePicture } from "../image/codec";
 import {
   blurred,
@@ -10,7 +10,8 @@ import {
   scenes,
   square,
 } from "../testing/picture-files";
-import { MAX_FILE_BYTES, MAX_FILES } from "./limits";
+import { filesAtOnce, MAX_FILE_BYTES, MAX_FILES } from "./limits";
+import { pictureWork } from "./picture-work";
 
 const reasons = (notes) => Object.fromEntries(notes.map(({ file, reason }) => [file, reason]));
 const matching = (patterns) =>
@@ -79,6 +80,18 @@ describe("files that cannot be used", () => {
     );
   });
 
+  test("the two files of a pair are named together, and an empty orphan is called empty", async () => {
+    const { problems } = await imported({
+      ...halves,
+      "hr/9.png": scene(4),
+      "lr/9.png": "text",
+      "hr/10.png": "",
+      "lr/11.png": "",
+    });
+    expect(problems.map(({ file }) => file)).toEqual(["hr/9.png", "lr/9.png", "hr/10.png", "lr/11.png"]);
+    expect(reasons(problems)).toMatchObject(matching({ "hr/10.png": /empty/, "lr/11.png": /empty/ }));
+  });
+
   test.each([
     [{}, /Bring a folder or zip/],
     [{ "a.heic": "x" }, /PNG, JPEG/],
@@ -142,6 +155,33 @@ describe("pairs", () => {
     expect((await imported(twins, { layout: "plain" })).items).toHaveLength(6);
     const clips = await imported(scenes(6, (index) => `clip ${index % 2}/${index >> 1}.png`));
     expect(new Set(clips.items.map(({ name }) => name)).size).toBe(6);
+  });
+
+  test.each([
+    ["@A", "@B", ["train", "val"], ["trainA", "trainB"], 3],
+    ["1080p/@", "270p/@", ["train", "val"], ["1080p", "270p"], 3],
+    ["1080p/@", "270p/@", ["clip1", "clip2", "clip3"], ["1080p", "270p"], 1],
+    ["@/1080p", "@/270p", ["clip1", "clip2"], ["1080p", "270p"], 1],
+    ["4x", "1x", [""], ["4x", "1x"], 1],
+  ])("it asks about %s and %s for %j, and the answer pairs them", async (hr, lr, parts, sides, validated) => {
+    const rows = parts.flatMap((part) =>
+      [1, 2, 3].map((name) => [hr, lr].map((side) => `set/${side.replace("@", part)}/${name}.png`)),
+    );
+    const contents = Object.fromEntries(
+      rows.flatMap(([large, small], seed) => [
+        [large, scene(seed)],
+        [small, reduced(scene(seed), 2)],
+      ]),
+    );
+    const { choices } = await imported(contents).catch((error) => error);
+    expect(choices.toSorted()).toEqual([...sides, "plain"].sort());
+    const dataset = await imported(contents, { layout: sides[1] });
+    expect(dataset.items.map((item) => [item.hr, item.lr[2].path])).toEqual(rows);
+    expect([dataset.problems, validationOf(dataset).length]).toEqual([[], validated]);
+  });
+
+  test("a layout that names nothing is refused", async () => {
+    await expect(imported(halves, { layout: "nonsense" })).rejects.toThrow(/no folder .* "nonsense"/);
   });
 });
 
@@ -218,7 +258,10 @@ test("an import reports progress, gives thumbnails that show dim 12-bit data, an
     reached = done;
     if (done === 1) cancel.abort();
   };
-  const many = scenes(30, (index) => `${index}.png`, 12);
-  await expect(imported(many, { signal: cancel.signal, onProgress })).rejects.toThrow(/aborted/);
+  const check = vi.fn(pictureWork.check);
+  const options = { signal: cancel.signal, onProgress, work: { ...pictureWork, check } };
+  const many = scenes(100, (index) => `${index}.png`, 12);
+  await expect(imported(many, options)).rejects.toThrow(/aborted/);
   expect(reached).toBeLessThan(10);
+  expect(check.mock.calls.length).toBeLessThanOrEqual(filesAtOnce(0));
 });

@@ -14,10 +14,11 @@ import { layoutName, namedSplit, sceneOf } from "./layouts";
 import { distance } from "./likeness";
 import { filesAtOnce, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
-import { AmbiguousLayoutError, type Match, PLAIN, pairFiles, problem } from "./pairing";
-import { foldersOf, type Hints, stemOf } from "./path-hints";
+import { AmbiguousLayoutError, type Match, matchAsChosen, PLAIN, pairFiles, problem } from "./pairing";
+import { type Hints, stemOf } from "./path-hints";
 import type { Fault, HrFacts, PictureWork } from "./picture-work";
-import { sift } from "./sift";
+import { halves } from "./sides";
+import { inNameOrder, sift } from "./sift";
 
 export interface ImportOptions {
   work: PictureWork;
@@ -32,6 +33,11 @@ export interface ImportOptions {
   onThumbnail?(path: string, jpeg: Uint8Array): void | Promise<void>;
 }
 
+/** The `layout` names nothing among the files. */
+export class UnknownLayoutError extends DatasetError {
+  override name = "UnknownLayoutError";
+}
+
 type Checked = Match & { facts: HrFacts | Fault };
 type Notes = Pick<Dataset, "problems" | "warnings">;
 
@@ -42,9 +48,14 @@ export async function importDataset(
 ): Promise<Dataset> {
   if (files.length > MAX_FILES) throw new DatasetError(TOO_MANY_FILES);
   const { pictures, problems } = sift(files);
-  const { matches, ...notes } = pairFiles(pictures, options.layout);
+  const { matches, unknownLayout, ...notes } = pairFiles(pictures, options.layout);
   notes.problems = [...problems, ...notes.problems];
   if (options.layout !== PLAIN) await askAboutTwinFolders(matches, options.work);
+  if (unknownLayout) {
+    throw new UnknownLayoutError(
+      `${name} has no folder or kind of LR named "${options.layout}". Correct the layout, or leave it out.`,
+    );
+  }
 
   const seen = makeItems(await checkAll(matches, options), notes, options.scale);
   const items = seen.map(({ item }) => item);
@@ -62,31 +73,27 @@ export async function importDataset(
     scales: [...new Set(items.flatMap(({ lr }) => Object.keys(lr).map(Number)))].sort(),
     heldOut,
     items,
-    problems: notes.problems,
+    problems: inNameOrder(notes.problems),
     warnings: [...notes.warnings, ...findLeaks(seen)],
   };
 }
 
 /** Two folders with the same names may be two clips of numbered frames, or pairs. A look at one name tells. */
 async function askAboutTwinFolders(matches: Match[], work: PictureWork): Promise<void> {
-  const hrs = matches.map(({ hr }) => hr);
-  const folders = [...groupBy(hrs, ({ file }) => foldersOf(file.path).at(-1) ?? "").keys()];
-  const twins = [...groupBy(hrs, ({ stem, split }) => `${split}/${stem}`).values()].filter(
-    ({ length }) => length === 2,
-  );
-  if (
-    folders.length !== 2 ||
-    2 * twins.length < 0.8 * hrs.length ||
-    matches.some(({ lrs }) => lrs.length > 0)
-  )
-    return;
-  const [hr, lr] = twins[twins.length >> 1];
-  const facts = await check({ hr, lrs: [lr] }, work, false);
-  if ("fault" in facts || "fault" in facts.lrs[0] || distance(facts.signature, facts.lrs[0].signature) > 0.3)
-    return;
+  if (matches.some(({ lrs }) => lrs.length > 0)) return;
+  const files = matches.map(({ hr }) => hr.file);
+  const choices: string[] = [];
+  for (const folder of halves(files)) {
+    const twins = matchAsChosen(files, folder).matches.filter(({ lrs }) => lrs.length === 1);
+    if (2 * twins.length < 0.8 * files.length) continue;
+    const facts = await check(twins[twins.length >> 1], work, false);
+    if ("fault" in facts || "fault" in facts.lrs[0]) continue;
+    if (distance(facts.signature, facts.lrs[0].signature) <= 0.3) choices.push(folder);
+  }
+  if (choices.length === 0) return;
   throw new AmbiguousLayoutError(
     `Two folders hold the same pictures. Name the one with the LR versions, or take all as plain HR pictures.`,
-    [...folders.filter(Boolean), PLAIN],
+    [...choices, PLAIN],
   );
 }
 
@@ -103,6 +110,7 @@ async function checkAll(
       if (failed) return;
       signal?.throwIfAborted();
       const facts = await check(match, work, onThumbnail !== undefined);
+      signal?.throwIfAborted();
       if ("thumbnail" in facts && facts.thumbnail) {
         await onThumbnail?.(match.hr.file.path, facts.thumbnail);
         facts.thumbnail = undefined;

@@ -153,8 +153,25 @@ describe("pairs, as people name them", () => {
     ["#_highres.png", "#_lowres.png"],
     ["sample #/gt.png", "sample #/input.png"],
     ["sample #/HR.png", "sample #/LR.png"],
+    ["one/hr/#/1.png", "two/lr/#/1.png"],
+    ["sequences/#/0001/im1.png", "vimeo_lr/sequences/#/0001/im1.png"],
   ])("%s with %s", (...templates) => {
     expectPairs(filled(templates));
+  });
+
+  test.each([
+    ["hr#.png", "lr#.png"],
+    ["HR/hr#.png", "LR/lr#.png"],
+    ["cat_clean#.png", "cat_noisy#.png"],
+  ])("in %s and %s, the number is no scale", (...templates) => {
+    const rows = Array.from({ length: 12 }, (_, at) => templates.map((path) => path.replace("#", at + 1)));
+    expect(expectPairs(rows).filter(({ lrs }) => lrs[0].scale)).toEqual([]);
+  });
+
+  test("a frame that lacks its partner does not take that of another clip", () => {
+    const pairing = pair(["one/hr/a/1.png", "one/hr/b/2.png", "two/lr/a/2.png", "two/lr/b/2.png"]);
+    expect(rowsOf(pairing)).toEqual([["one/hr/b/2.png", "two/lr/b/2.png"]]);
+    expect(leftOut(pairing)).toEqual(["one/hr/a/1.png", "two/lr/a/2.png"]);
   });
 
   test("by name, never by position", () => {
@@ -204,6 +221,12 @@ describe("where the layout is ambiguous, it asks", () => {
     ];
     expect(choicesFor(paths)).toEqual(["lr_bicubic", "lr_unknown"]);
     expect(rowsOf(pair(paths, "lr_unknown"))).toEqual([[paths[0], paths[2]]]);
+  });
+
+  test("two kinds of LR that are their folders' whole names", () => {
+    const paths = ["gt/a.png", "blur/a.png", "noisy/a.png"];
+    expect(choicesFor(paths)).toEqual(["blur", "noisy"]);
+    expect(rowsOf(pair(paths, "noisy"))).toEqual([[paths[0], paths[2]]]);
   });
 
   test("nothing but LR", () => {

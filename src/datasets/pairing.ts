@@ -1,8 +1,18 @@
 // Finds the LR files of each HR picture from paths alone: by name, never by position.
 
+import { EMPTY_FILE } from "../image/formats";
 import { DatasetError, type Problem, type SourceFile } from "./dataset";
 import { groupBy } from "./group-by";
-import { foldersOf, type Hints, promisesBicubic, readHints, splitScaleSuffix } from "./path-hints";
+import {
+  foldersOf,
+  type Hints,
+  isNumbered,
+  promisesBicubic,
+  type Reading,
+  readHints,
+  splitScaleSuffix,
+} from "./path-hints";
+import { wordsForSides } from "./sides";
 
 /** The choice that takes every picture as HR, whatever its path says. */
 export const PLAIN = "plain";
@@ -29,6 +39,8 @@ export interface Pairing {
   matches: Match[];
   problems: Problem[];
   warnings: Problem[];
+  /** Whether a layout was chosen that names nothing among these files. */
+  unknownLayout?: boolean;
 }
 
 export function pairFiles(files: SourceFile[], choice?: string): Pairing {
@@ -39,21 +51,36 @@ export function pairFiles(files: SourceFile[], choice?: string): Pairing {
       warnings: [],
     };
   }
-  const all = withoutStrayWords(readAllHints(files, choice));
+  const { all, matches, unmatched, unknownLayout } = matchAsChosen(files, choice);
   if (all.length > 0 && all.every(({ role, firm }) => role === "lr" && firm)) {
     throw new AmbiguousLayoutError(
       `All the pictures are named as LR, like ${files[0].path}. Bring their HR pictures too, or take them as HR.`,
       [PLAIN],
     );
   }
-  const { matches, unmatched } = matchByName(all);
   const problems = [...unmatched, ...keepOneTrack(matches, choice)];
   const { kept, orphans, warnings } = findOrphans(matches);
-  return { matches: kept, problems: [...problems, ...orphans], warnings };
+  return { matches: kept, problems: [...problems, ...orphans], warnings, unknownLayout };
+}
+
+/** A choice names either a kind of LR that has partners already, or the folder that holds LR. */
+export function matchAsChosen(files: SourceFile[], choice?: string) {
+  const numbered = isNumbered(files);
+  function match(folderWords?: Reading["folderWords"]) {
+    const all = withoutStrayWords(readAllHints(files, { numbered, folderWords }));
+    return { all, ...matchByName(all), unknownLayout: false };
+  }
+  const asNamed = match();
+  const lrs = asNamed.matches.flatMap(({ lrs }) => lrs);
+  if (choice === undefined || lrs.some((lr) => trackOf(lr) === choice)) return asNamed;
+  const sides = lrs.length === 0 && wordsForSides(files, choice);
+  if (sides) return match(sides);
+  if (files.some(({ path }) => foldersOf(path).includes(choice))) return match(new Map([[choice, ["lr"]]]));
+  return { ...asNamed, unknownLayout: true };
 }
 
 /** A folder around all the files ("HR project") tells none apart, and counts only when nothing else does. */
-function readAllHints(files: SourceFile[], lrFolder?: string): Hints[] {
+function readAllHints(files: SourceFile[], reading: Reading): Hints[] {
   const first = foldersOf(files[0]?.path ?? "");
   const isShared = (depth: number) => {
     const start = `${first.slice(0, depth + 1).join("/")}/`;
@@ -61,9 +88,9 @@ function readAllHints(files: SourceFile[], lrFolder?: string): Hints[] {
   };
   let outer = 0;
   while (outer < first.length && isShared(outer)) outer++;
-  const hints = files.map((file) => readHints(file, outer, lrFolder));
+  const hints = files.map((file) => readHints(file, outer, reading));
   const hasBoth = hints.some(({ role }) => role === "lr") && hints.some(({ role }) => role !== "lr");
-  return hasBoth ? hints : files.map((file) => readHints(file, 0, lrFolder));
+  return hasBoth ? hints : files.map((file) => readHints(file, 0, reading));
 }
 
 /** "Low" and "high" mark pairs in a set that is named that way, but not two photos of the tide. */
@@ -77,7 +104,7 @@ function withoutStrayWords(all: Hints[]): Hints[] {
 }
 
 function matchByName(all: Hints[]): { matches: Match[]; unmatched: Problem[] } {
-  const findPartner = partnerFinder(all.filter(({ role }) => role !== "lr"));
+  const findPartner = partnerFinder(all);
   const links = all.flatMap((lr) => (lr.role === "hr" ? [] : (findPartner(lr) ?? [])));
   const linksOf = groupBy(links, ({ hr }) => hr);
   const linked = new Set(links.map(({ lr }) => lr.file));
@@ -87,9 +114,7 @@ function matchByName(all: Hints[]): { matches: Match[]; unmatched: Problem[] } {
   const unmatched: Problem[] = [];
   for (const hints of all.filter(({ file }) => !linked.has(file))) {
     if (hints.role === "lr" && (hints.firm || pairedFolders.has(folderOf(hints)))) {
-      unmatched.push(
-        problem(hints, "It is an LR picture with no HR picture of the same name. Add that one."),
-      );
+      unmatched.push(orphan(hints, "It is an LR picture with no HR picture of the same name. Add that one."));
     } else {
       matches.push({ hr: hints, lrs: linksOf.get(hints)?.map(({ lr }) => lr) ?? [] });
     }
@@ -97,24 +122,32 @@ function matchByName(all: Hints[]): { matches: Match[]; unmatched: Problem[] } {
   return { matches, unmatched };
 }
 
-function partnerFinder(hrs: Hints[]): (lr: Hints) => { hr: Hints; lr: Hints } | undefined {
+function partnerFinder(all: Hints[]): (lr: Hints) => { hr: Hints; lr: Hints } | undefined {
+  const hrs = all.filter(({ role }) => role !== "lr");
   const named = hrs.flatMap((hr) => [...new Set([hr.stem, hr.name])].map((name) => ({ hr, name })));
   const inScope = groupBy(named, ({ hr, name }) => `${hr.scope}//${name}`);
   const inSplit = groupBy(named, ({ hr, name }) => `${hr.split}//${name}`);
   const scopes = new Set(hrs.map(({ scope }) => scope));
+  const strays = all.filter(({ role, firm, scope }) => role === "lr" && firm && !scopes.has(scope));
+  const alike = scopesByEnding(strays, hrs);
+  const taken = new Set(alike.values());
 
   function lookUp(lr: Hints, name: string): Hints | undefined {
-    if (!scopes.has(lr.scope)) {
-      // The folders are named unlike ("frames" and "small_lr"), so only a unique name will do.
-      const anywhere = inSplit.get(`${lr.split}//${name}`);
-      return lr.firm && anywhere?.length === 1 ? anywhere[0].hr : undefined;
-    }
+    if (scopes.has(lr.scope)) return aptest(lr, inScope.get(`${lr.scope}//${name}`));
+    if (!lr.firm) return undefined;
+    const near = alike.has(lr.scope) ? inScope.get(`${alike.get(lr.scope)}//${name}`) : undefined;
+    if (near && near[0].hr.split === lr.split) return aptest(lr, near);
+    // The folders are named unlike ("frames" and "small_lr"), so only a unique name will do.
+    const anywhere = inSplit.get(`${lr.split}//${name}`);
+    return anywhere?.length === 1 && !taken.has(anywhere[0].hr.scope) ? anywhere[0].hr : undefined;
+  }
+
+  function aptest(lr: Hints, candidates: { hr: Hints }[] = []): Hints | undefined {
     const aptness = (hr: Hints) =>
       4 * Number(hr.scale === lr.scale && lr.scale !== undefined) +
       2 * Number(hr.firm) +
       Number(fileNameOf(hr) === fileNameOf(lr));
-    const candidates = inScope.get(`${lr.scope}//${name}`)?.map(({ hr }) => hr);
-    return candidates?.sort((a, b) => aptness(b) - aptness(a))[0];
+    return candidates.map(({ hr }) => hr).sort((a, b) => aptness(b) - aptness(a))[0];
   }
 
   return (lr) => {
@@ -124,6 +157,22 @@ function partnerFinder(hrs: Hints[]): (lr: Hints) => { hr: Hints; lr: Hints } | 
     const hrOfShort = short && lookUp(lr, short.name);
     return hrOfShort && { hr: hrOfShort, lr: { ...lr, scale: lr.scale ?? short.scale } };
   };
+}
+
+/** For each LR scope, the HR scope that alone shares the longest ending with it: `two/a/b` finds `one/a/b`. */
+function scopesByEnding(lrs: Hints[], hrs: Hints[]): Map<string, string> {
+  const scopesOf = (some: Hints[]) => [...new Set(some.map(({ scope }) => scope))];
+  const endingsOf = (scope: string) => scope.split("/").map((_, at, words) => words.slice(at).join("/"));
+  const endings = scopesOf(hrs).flatMap((scope) => endingsOf(scope).map((ending) => ({ scope, ending })));
+  const byEnding = groupBy(endings, ({ ending }) => ending);
+  const found = new Map<string, string>();
+  for (const scope of scopesOf(lrs)) {
+    const sharers = endingsOf(scope)
+      .map((ending) => byEnding.get(ending))
+      .find(Boolean);
+    if (sharers?.length === 1) found.set(scope, sharers[0].scope);
+  }
+  return found;
 }
 
 /** Leaves each match at most one LR file for each named scale. */
@@ -139,8 +188,8 @@ function keepOneTrack(matches: Match[], choice?: string): Problem[] {
         );
         continue;
       }
-      const tracks = [...new Set(rivals.map(({ track }) => track || "lr"))];
-      const chosen = tracks.length === 1 ? rivals[0] : rivals.find(({ track }) => (track || "lr") === choice);
+      const tracks = [...new Set(rivals.map(trackOf))];
+      const chosen = tracks.length === 1 ? rivals[0] : rivals.find((lr) => trackOf(lr) === choice);
       if (!chosen) {
         throw new AmbiguousLayoutError(
           `${match.hr.file.path} has ${tracks.length} LR versions at one scale.`,
@@ -181,7 +230,7 @@ function findOrphans(matches: Match[]): { kept: Match[]; orphans: Problem[]; war
 
   const kept = matches.filter(({ hr, lrs }) => {
     const reason = lrs.length === 0 ? whyUnusable(hr) : undefined;
-    if (reason) orphans.push(problem(hr, reason));
+    if (reason) orphans.push(orphan(hr, reason));
     return !reason;
   });
   return { kept, orphans, warnings };
@@ -189,4 +238,7 @@ function findOrphans(matches: Match[]): { kept: Match[]; orphans: Problem[]; war
 
 export const problem = ({ file }: Hints, reason: string): Problem => ({ file: file.path, reason });
 export const folderOf = ({ file }: Hints): string => foldersOf(file.path).join("/");
+/** An orphan is never read, but a new partner would not help an empty one. */
+const orphan = (hints: Hints, reason: string) => problem(hints, hints.file.size === 0 ? EMPTY_FILE : reason);
+const trackOf = ({ track }: Hints) => track || "lr";
 const fileNameOf = ({ file }: Hints) => file.path.split("/").at(-1);

@@ -21,9 +21,17 @@ export interface Hints {
   name: string;
 }
 
+/** What holds for a whole set, and no single path shows. */
+export interface Reading {
+  /** The words to read in place of some folders' names. */
+  folderWords?: Map<string, string[]>;
+  /** Whether the number in `lr4` counts the pictures, rather than giving the scale. */
+  numbered?: boolean;
+}
+
 const SYSTEM_NAME =
   /(^|\/)(__macosx|\.ds_store|\._[^/]*|thumbs\.db|desktop\.ini|\.directory|\.git[a-z]*|@eadir|\.ipynb_checkpoints|\.thumbnails|\$recycle\.bin)(\/|$)/i;
-/** `alone` matches one word of a folder's name, and `inName` a file's whole name. */
+/** `alone` matches one word of a folder's name, and the others a file's whole name. */
 const ROLE_WORDS = (
   [
     ["hr", true, "hr|gt|hq"],
@@ -38,6 +46,7 @@ const ROLE_WORDS = (
   inName: new RegExp(
     `^(?:(?<before>.*)[ _.-])?(?:${words})(?:(?:[ _-]?x)?(?<scale>\\d))?(?:[ _.-](?<after>.+))?$`,
   ),
+  withNumber: new RegExp(`^(?<before>(?:.*[ _.-])?)(?<word>${words})(?<number>\\d+)(?<after>(?:[ _.-].+)?)$`),
 }));
 const SCALE_WORD = /^(x\d|\dx)$/;
 const VARIANT_WORD = /^(bic|bicubic|unknown|mild|difficult|wild|gamma|mod\d+)$/;
@@ -72,15 +81,15 @@ export function promisesBicubic({ file, track, roleInName }: Hints): boolean {
 
 /**
  * The first `outer` folders say nothing of the role or the scale. Folders outrank file names, because
- * some sets give both sides of a pair the LR file's name. A folder named `lrFolder` is taken as "LR".
+ * some sets give both sides of a pair the LR file's name.
  */
-export function readHints(file: SourceFile, outer: number, lrFolder?: string): Hints {
-  const folders = foldersOf(file.path).map((folder) => (folder === lrFolder ? ["lr"] : wordsOf(folder)));
+export function readHints(file: SourceFile, outer: number, { folderWords, numbered }: Reading = {}): Hints {
+  const folders = foldersOf(file.path).map((folder) => folderWords?.get(folder) ?? wordsOf(folder));
   const inner = folders.slice(outer);
   const stem = fold(stemOf(file.path));
   const roleFolder = inner.findLast((words) => roleOf(words)?.firm) ?? inner.findLast(roleOf);
   const byFolder = roleFolder && roleOf(roleFolder);
-  const inName = readName(stemOf(file.path), byFolder?.role);
+  const inName = readName(stemOf(file.path), byFolder?.role, numbered);
   const byName = !byFolder || (inName?.firm && !byFolder.firm) ? inName : undefined;
   const scaleWord = inner.flat().findLast((word) => SCALE_WORD.test(word));
   const scale = scaleWord?.replace("x", "") ?? inName?.scale;
@@ -103,10 +112,34 @@ export function readHints(file: SourceFile, outer: number, lrFolder?: string): H
 }
 
 export const namesRole = (text: string): boolean => roleOf(wordsOf(text)) !== undefined;
+export const namesSplit = (word: string): boolean => splitOf([fold(word)]) !== undefined;
+
+/** Whether some pair has a number that is no scale, as `hr1` and `lr1` do. RealSR's `LR4` has its `HR`. */
+export function isNumbered(files: SourceFile[]): boolean {
+  const roles = new Map<string, Role>();
+  for (const { path } of files) {
+    const found = readNumber(spellOut(stemOf(path)));
+    if (!found || /^[2-4]$/.test(found.number)) continue;
+    if ((roles.get(found.name) ?? found.role) !== found.role) return true;
+    roles.set(found.name, found.role);
+  }
+  return false;
+}
+
+/** `cat_hr12` is the name `cat_12`, and would be `cat_hr_12` if it were spaced. */
+function readNumber(text: string) {
+  for (const { role, withNumber } of ROLE_WORDS) {
+    const parts = withNumber.exec(text)?.groups;
+    if (!parts) continue;
+    const { before, word, number, after } = parts;
+    return { role, number, name: before + number + after, spaced: `${before}${word}_${number}${after}` };
+  }
+}
 
 /** The role that a file's name gives, and the name without it. A weak word counts only if the folder agrees. */
-function readName(stem: string, byFolder?: Role) {
-  const text = spellOut(stem);
+function readName(stem: string, byFolder?: Role, numbered = false) {
+  const spelt = spellOut(stem);
+  const text = (numbered && readNumber(spelt)?.spaced) || spelt;
   return ROLE_WORDS.flatMap(({ role, firm, inName }) => {
     const parts = firm || (byFolder ?? role) === role ? inName.exec(text)?.groups : undefined;
     if (!parts) return [];

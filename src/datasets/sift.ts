@@ -2,7 +2,7 @@ import { pictureExtensions } from "../image/codec";
 import type { Problem, SourceFile } from "./dataset";
 import { groupBy } from "./group-by";
 import { gigabytes, MAX_FILE_BYTES } from "./limits";
-import { isSystemFile } from "./path-hints";
+import { isSystemFile, stemOf } from "./path-hints";
 
 /** What a dataset says about itself is not worth a complaint. */
 const PAPERWORK = /(^|\/)(readme|licen[cs]e|credits|copying)(\.(md|txt))?$/i;
@@ -29,6 +29,10 @@ export function sift(files: SourceFile[]): { pictures: SourceFile[]; problems: P
 
 const collator = new Intl.Collator("en", { numeric: true });
 const byName = (a: string, b: string) => collator.compare(a, b) || (a < b ? -1 : 1);
+
+/** By the file's name before its folder, so that the two files of a pair are neighbours. */
+export const inNameOrder = (problems: Problem[]): Problem[] =>
+  problems.toSorted((a, b) => collator.compare(stemOf(a.file), stemOf(b.file)) || byName(a.file, b.file));
 
 function refusalOf({ path, size, refusal }: SourceFile): string | undefined {
   if (refusal) return refusal;

@@ -23,6 +23,8 @@ export class PictureError extends Error {
   override name = "PictureError";
 }
 
+export const EMPTY_FILE = "The file is empty. Copy or download it again.";
+
 export const unsupportedCompression = (name: string): PictureError =>
   new PictureError(`TIFF with ${name} compression is not supported. Save it with LZW, Deflate or none.`);
 
@@ -48,7 +50,7 @@ const foreignSignatures: [string, RegExp][] = [
 ];
 
 export function recogniseFormat(bytes: Uint8Array): PictureFormat {
-  if (bytes.length === 0) throw new PictureError("The file is empty. Copy or download it again.");
+  if (bytes.length === 0) throw new PictureError(EMPTY_FILE);
   const start = Array.from(bytes.subarray(0, 18), (byte) => byte.toString(16).padStart(2, "0")).join("");
   const ours = signatures.find(([, signature]) => signature.test(start));
   if (ours) return ours[0];
