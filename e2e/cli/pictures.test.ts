@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { Upscaler } from "../../src/inference/upscaler";
 import { openTestEngine } from "../../src/testing/engines";
-import { scene, zipOf } from "../../src/testing/picture-files";
+import { reduced, scene, zipOf } from "../../src/testing/picture-files";
 import { largestDifference, smallModel } from "../../src/testing/small-models";
 import { importModel } from "../../src/weights/import";
 import { encodeModel } from "../../src/weights/model-file";
@@ -109,6 +109,37 @@ test("score pairs by name, removes no border, and spells an infinite PSNR", asyn
     { name: "same", psnr: "inf", ssim: 1 },
   ]);
   expect([mean.psnr, protocol, problems[0].file]).toEqual(["inf", "Grey, no border", "made/alone.png"]);
+});
+
+test("score names a picture of another size and a reference without one, and scores the rest", async () => {
+  await cli.write({
+    "results/a.png": scene(1),
+    "results/b.png": scene(2),
+    "originals/a.png": scene(1, 50),
+    "originals/b.png": scene(2),
+    "originals/c.png": scene(3),
+  });
+  expect(await cli.json("score results --reference originals")).toMatchObject({
+    images: [{ name: "b" }],
+    problems: [
+      { file: "originals/c.png", reason: expect.stringMatching(/No picture/) },
+      { file: "results/a.png", reason: expect.stringMatching(/48×48.*50×50/) },
+    ],
+  });
+});
+
+test("a layout must name a folder of the training or the validation set", async () => {
+  const twins = [1, 2].flatMap((seed) => [
+    [`twins/A/${seed}.png`, scene(seed)],
+    [`twins/B/${seed}.png`, reduced(scene(seed), 4)],
+  ]);
+  await cli.write({ ...Object.fromEntries(twins), "own/a.png": scene(3) });
+  const train = "train --data own --scale 4 --steps 1 --batch 1 --patch 8 --out run --val";
+  for (const command of ["inspect own", `${train} own`])
+    expect(await cli.refusal(`${command} --layout nonsense`)).toMatch(/no folder .* "nonsense"/);
+  await cli.json(`${train} twins --layout B`);
+  const { results } = await cli.json("eval --weights bicubic --scale 4 --data own --data twins --layout B");
+  expect(results).toHaveLength(2);
 });
 
 test("export writes the file that is named, or fills a folder", async () => {

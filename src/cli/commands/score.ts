@@ -4,7 +4,7 @@ import { fold, stemOf } from "../../datasets/path-hints";
 import { decodePicture } from "../../image/codec";
 import { PictureError } from "../../image/formats";
 import { evaluatePairs, unchanged } from "../../metrics/evaluate";
-import { resolveProtocol } from "../../metrics/protocol";
+import { checkSameSize, resolveProtocol } from "../../metrics/protocol";
 import { Device } from "../device";
 import type { MetricFlags } from "../flags";
 import { sayProblems, showCount } from "../progress";
@@ -28,7 +28,7 @@ export async function score(paths: string[], flags: MetricFlags & { reference?: 
       ? pictures.map((file): Match => [file, file])
       : matchByName(pictures, (await listPictures([reference])).pictures, problems);
 
-  const evaluation = await evaluatePairs(decoded(matches, problems), unchanged, {
+  const evaluation = await evaluatePairs(decoded(matches, problems, compared !== undefined), unchanged, {
     protocol: resolveProtocol(flags.protocol, { task: "sr", scale: 1, border }),
     metrics,
     scorers: await scorersFor(flags, new Device(flags.backend)),
@@ -42,7 +42,7 @@ function matchByName(pictures: SourceFile[], references: SourceFile[], problems:
   if (pictures.length === 1 && references.length === 1) return [[pictures[0], references[0]]];
   const nameOf = ({ path }: SourceFile) => fold(stemOf(path));
   const byName = groupBy(references, nameOf);
-  return pictures.flatMap((picture): Match[] => {
+  const matches = pictures.flatMap((picture): Match[] => {
     const named = byName.get(nameOf(picture)) ?? [];
     const inLikeFolder = named.filter(({ path }) => innerFolder(path) === innerFolder(picture.path));
     const found = named.length > 1 ? inLikeFolder : named;
@@ -54,12 +54,16 @@ function matchByName(pictures: SourceFile[], references: SourceFile[], problems:
     problems.push({ file: picture.path, reason });
     return [];
   });
+  const matched = new Set(matches.map(([, reference]) => reference));
+  for (const { path } of references.filter((reference) => !matched.has(reference)))
+    problems.push({ file: path, reason: "No picture was matched with this reference." });
+  return matches;
 }
 
 /** The folders below the one that the user named. */
 const innerFolder = (path: string) => fold(path.split("/").slice(1, -1).join("/"));
 
-async function* decoded(matches: Match[], problems: Problem[]): AsyncGenerator<Pair> {
+async function* decoded(matches: Match[], problems: Problem[], compared: boolean): AsyncGenerator<Pair> {
   const decode = async (file: SourceFile) =>
     decodePicture(await file.read()).catch((error) => {
       if (!(error instanceof PictureError)) throw error;
@@ -68,6 +72,13 @@ async function* decoded(matches: Match[], problems: Problem[]): AsyncGenerator<P
   for (const [picture, reference] of matches) {
     const input = await decode(picture);
     const target = reference === picture ? input : await decode(reference);
-    if (input && target) yield { name: stemOf(picture.path), input, target };
+    if (!input || !target) continue;
+    try {
+      if (compared) checkSameSize(input, target);
+    } catch (error) {
+      problems.push({ file: picture.path, reason: (error as Error).message });
+      continue;
+    }
+    yield { name: stemOf(picture.path), input, target };
   }
 }
