@@ -33,6 +33,8 @@ export interface Item extends Size {
   lr: Record<number, LrFile>;
   /** Equal for copies of one HR picture, in any dataset. A blank picture has none. */
   fingerprint?: number;
+  /** Near for look-alikes, in any dataset. Blank pictures have none, nor have those imported by version 0.1.0. */
+  sketch?: string;
 }
 
 export interface Problem {

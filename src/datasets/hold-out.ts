@@ -1,6 +1,6 @@
-import type { Item, Problem } from "./dataset";
+import type { Item, Problem, Split } from "./dataset";
 import { groupBy } from "./group-by";
-import { alikePairs, distance, type Signature } from "./likeness";
+import { alikePairs, distance, type Signature, sketchSearch } from "./likeness";
 
 /** An item, with what the importer saw of it. */
 export interface SeenItem {
@@ -47,13 +47,38 @@ export function findLeaks(seen: SeenItem[]): Problem[] {
     const [a, b] = pair.map((index) => seen[index].item);
     if (a.split !== b.split) leaks.set(...(a.split === "validation" ? ([a, b] as const) : ([b, a] as const)));
   }
+  const inSplit = (split: Split) => seen.map(({ item }) => item).filter((item) => item.split === split);
+  const allCopies = inSplit("train").every(isCopyOf(inSplit("validation")));
+  function reasonFor(validation: Item, train: Item): string {
+    if (validation.fingerprint !== train.fingerprint)
+      return `looks like ${train.hr}, which is trained on, so scores will be too high. Remove one.`;
+    return allCopies
+      ? `is the same as ${train.hr}, which is trained on for want of others, so scores will be too high.`
+      : `is the same as ${train.hr}, which is therefore not trained on.`;
+  }
   return Array.from(leaks, ([validation, train]) => ({
     file: validation.hr,
-    reason:
-      validation.fingerprint === train.fingerprint
-        ? `This validation picture is the same as ${train.hr}, which is therefore not trained on.`
-        : `This validation picture looks like ${train.hr}, which is trained on, so scores will be too high. Remove one.`,
+    reason: `This validation picture ${reasonFor(validation, train)}`,
   }));
+}
+
+/** Gives a test for the copies of these pictures. */
+export function isCopyOf(items: Item[]): (item: Item) => boolean {
+  const known = new Set(items.map(({ fingerprint }) => fingerprint));
+  return ({ fingerprint }) => fingerprint !== undefined && known.has(fingerprint);
+}
+
+/** The training picture that each validation picture looks like, if any. They may be of two datasets. */
+export function findLookAlikes(validation: Item[], train: Item[]): Map<Item, Item> {
+  const search = sketchSearch(
+    validation.map(({ sketch }) => sketch),
+    DISTANCE.samePicture,
+  );
+  const found = new Map<Item, Item>();
+  for (const item of train) {
+    for (const index of item.sketch ? search(item.sketch) : []) found.set(validation[index], item);
+  }
+  return found;
 }
 
 /** Neighbours by name that look like frames of one shot. */

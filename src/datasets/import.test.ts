@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { decodePicture, encodePicture } from "../image/codec";
+import { orient } from "../image/geometry";
 import {
   blurred,
   filesOf,
@@ -141,11 +142,44 @@ describe("pairs", () => {
     [/misaligned.* -2 across and 0 down/, square(wide, 0, 0, 96), reduced(square(wide, 4, 0, 96), 2)],
     [/does not look like/, scene(7, 96), scene(8, 48)],
     [/swapped/, blurred(wide), wide],
+    [/rotated.*EXIF/, scene(7, 128, 96), orient(reduced(scene(7, 128, 96), 4), 3)],
+    [/rotated.*EXIF/, wide, orient(reduced(wide, 2), 6)],
   ])("a doubtful one is used, and pointed out as %s", async (doubt, hr, lr) => {
     for (const depth of [(picture) => picture, twelveBits]) {
       const { items, warnings } = await imported({ "hr/a.png": depth(hr), "lr/a.png": depth(lr) });
       expect([items.length, reasons(warnings)]).toEqual([1, matching({ "lr/a.png": doubt })]);
     }
+  });
+
+  test("one whose sizes fit after a quarter turn is called rotated", async () => {
+    const hr = scene(7, 64, 48);
+    const turned = { "hr/a.png": orient(hr, 6), "lr/a.png": reduced(hr, 2) };
+    await expect(imported(turned)).rejects.toThrow(/32×24 .* 48×64, so one looks rotated.*EXIF/);
+  });
+
+  test("12 bits in 16 beside 8 bits are left out, but dark pictures and low-light pairs are not", async () => {
+    const [hr, lr] = [scene(1), reduced(scene(1), 2)];
+    const dark = (picture) => ({ ...picture, rgb: picture.rgb.map((value) => value / 16) });
+    const deep = (picture) => ({ ...picture, rgb: Uint16Array.from(picture.rgb, (value) => value * 257) });
+    const cases = {
+      "dim target": [twelveBits(hr), lr],
+      "dim input": [hr, twelveBits(lr)],
+      "full range": [deep(hr), lr],
+      "low light": [hr, dark(lr)],
+      "low light deep": [deep(hr), twelveBits(lr)],
+      night: [twelveBits(hr), dark(lr)],
+    };
+    const files = Object.entries(cases).flatMap(([name, pair]) =>
+      ["hr", "lr"].map((side, at) => [`${side}/${name}.png`, pair[at]]),
+    );
+    const { items, problems } = await imported(Object.fromEntries(files));
+    expect(items.map(({ name }) => name).sort()).toEqual(Object.keys(cases).slice(2));
+    expect(reasons(problems)).toMatchObject(
+      matching({
+        "lr/dim target.png": /HR file .* 16 bits.* 8-bit LR/,
+        "lr/dim input.png": /LR file .* 16 bits/,
+      }),
+    );
   });
 
   test("it asks about two folders of the same pictures, but not about two clips", async () => {
@@ -194,6 +228,13 @@ describe("validation", () => {
     });
     expect([dataset.heldOut, validationOf(dataset)]).toEqual([false, ["val/copy.jpg", "val/new.png"]]);
     expect(reasons(dataset.warnings)).toEqual(matching({ "val/copy.jpg": /train\/2\.png/ }));
+  });
+
+  test("a copy is said to be kept out of training only if others are left to train on", async () => {
+    const twice = { "train/a.png": scene(1), "val/a.png": scene(1) };
+    expect((await imported(twice)).warnings[0].reason).toMatch(/is trained on.*too high/);
+    const { warnings } = await imported({ ...twice, "train/b.png": scene(2) });
+    expect(warnings[0].reason).toMatch(/not trained on/);
   });
 
   test("with none named, a twentieth is held out, whatever order the files come in", async () => {

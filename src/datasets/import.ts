@@ -11,7 +11,7 @@ import {
 import { groupBy } from "./group-by";
 import { chooseHoldOut, findLeaks, type SeenItem } from "./hold-out";
 import { layoutName, namedSplit, sceneOf } from "./layouts";
-import { distance } from "./likeness";
+import { distance, sketchOf } from "./likeness";
 import { filesAtOnce, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
 import { AmbiguousLayoutError, type Match, matchAsChosen, PLAIN, pairFiles, problem } from "./pairing";
@@ -184,8 +184,9 @@ function makeItems(checked: Checked[], { problems, warnings }: Notes, wantedScal
     const { path } = hr.file;
     const { width, height, signature, fingerprint, blank } = facts;
     const name = byStem.get(hr.stem)?.length === 1 ? stemOf(path) : path;
+    const looks = !blank && { fingerprint, sketch: sketchOf(signature) };
     return {
-      item: { name, split: namedSplit(hr), hr: path, lr, width, height, ...(!blank && { fingerprint }) },
+      item: { name, split: namedSplit(hr), hr: path, lr, width, height, ...looks },
       scene: sceneOf(hr),
       signature,
       blank,

@@ -2,8 +2,10 @@
 
 import { luma } from "../image/luma";
 import { type Picture, type Size, whiteOf } from "../image/picture";
+import { groupBy } from "./group-by";
 
 const SIDE = 16;
+const SKETCH_SIDE = 4;
 const BANDS = 4;
 /** Each picture is compared with this many others in each of its buckets, which keeps the search linear. */
 const COMPARED_IN_BUCKET = 16;
@@ -14,17 +16,31 @@ export type Signature = Uint8Array;
 export const signatureOf = (picture: Picture): Signature =>
   Uint8Array.from(luma(shrink(picture, { width: SIDE, height: SIDE })).values, Math.round);
 
+/** [4, 4] luma in base64: 24 characters, few enough to store with each of a million pictures. */
+export function sketchOf(signature: Signature): string {
+  const cell = SIDE / SKETCH_SIDE;
+  const means = new Array<number>(SKETCH_SIDE ** 2).fill(0);
+  for (const [at, level] of signature.entries()) {
+    means[Math.floor(at / SIDE / cell) * SKETCH_SIDE + Math.floor((at % SIDE) / cell)] += level / cell ** 2;
+  }
+  return btoa(String.fromCharCode(...means.map(Math.round)));
+}
+
 /** The FNV-1a hash of an 8-bit picture. */
 export const fingerprintOf = ({ rgb }: Picture): number =>
   (rgb as Uint8Array).reduce((hash, value) => Math.imul(hash ^ value, 0x01000193), 0x811c9dc5);
 
 /** A 16-bit file often holds a camera's 12 or 14 bits, which look black until they fill the range. */
 export function brightened(picture: Picture): Picture {
-  if (whiteOf(picture.rgb) === 255) return picture;
-  let used = 0;
-  for (let at = 0; at < picture.rgb.length; at++) used |= picture.rgb[at];
-  const gain = used < 2 ** 12 ? 16 : used < 2 ** 14 ? 4 : 1;
+  const gain = headroomOf(picture);
   return gain === 1 ? picture : { ...picture, rgb: picture.rgb.map((value) => value * gain) };
+}
+
+export function headroomOf({ rgb }: Picture): number {
+  if (whiteOf(rgb) === 255) return 1;
+  let used = 0;
+  for (let at = 0; at < rgb.length; at++) used |= rgb[at];
+  return used < 2 ** 12 ? 16 : used < 2 ** 14 ? 4 : 1;
 }
 
 /** The mean of each cell, at 8 bits: ten times faster than bicubic, and good enough to look at. */
@@ -100,6 +116,32 @@ export function* alikePairs(signatures: Signature[], limit: number): Generator<[
     }
   }
 }
+
+/** Gives a search for those of `known` within `limit` of a sketch. It compares those that roughly share a row. */
+export function sketchSearch(known: (string | undefined)[], limit: number): (sketch: string) => number[] {
+  const rows = known.flatMap((sketch, index) => {
+    if (!sketch) return [];
+    const levels = levelsOf(sketch);
+    return roughRows(levels).map((key) => ({ key, index, levels }));
+  });
+  const buckets = groupBy(rows, ({ key }) => key);
+  return (sketch) => {
+    const levels = levelsOf(sketch);
+    return roughRows(levels)
+      .flatMap((key) => buckets.get(key)?.slice(-COMPARED_IN_BUCKET) ?? [])
+      .filter((other) => distance(levels, other.levels) <= limit)
+      .map(({ index }) => index);
+  };
+}
+
+function levelsOf(sketch: string): Uint8Array {
+  const text = atob(sketch);
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
+
+/** For each row, its number and the top four bits of its four levels. */
+const roughRows = (levels: Uint8Array): number[] =>
+  [0, 4, 8, 12].map((at) => [0, 1, 2, 3].reduce((key, x) => 16 * key + (levels[at + x] >> 4), at));
 
 /** One bit for each of 16 pairs of distant cells: which of the two is brighter. */
 function bandHash(signature: Signature, band: number): number {

@@ -2,7 +2,7 @@
 
 import type { LrFile } from "./dataset";
 import { groupBy } from "./group-by";
-import { ratioOf } from "./pair-check";
+import { ROTATED, ratioOf } from "./pair-check";
 import { folderOf, MAX_SCALE } from "./pairing";
 import { type Hints, promisesBicubic } from "./path-hints";
 import type { Fault, HrFacts, LrFacts } from "./picture-work";
@@ -48,6 +48,8 @@ export function scaleSettler(
       };
     }
     const sizes = `It is ${lr.width}×${lr.height} and its HR picture ${hr.width}×${hr.height}`;
+    const turned = { width: lr.height, height: lr.width };
+    if (ratio === undefined && ratioOf(hr, turned)) return { fault: `${sizes}, so ${ROTATED}` };
     if (lr.width > 1.5 * hr.width) return { fault: `${sizes}, so the two look swapped. Swap them back.` };
     if (scale === undefined || scale > MAX_SCALE) {
       return {

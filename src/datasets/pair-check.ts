@@ -1,20 +1,44 @@
 // Whether an LR picture belongs to an HR picture: by size, and by comparing their middles.
 
-import { crop } from "../image/geometry";
+import { crop, orient } from "../image/geometry";
 import { luma } from "../image/luma";
-import type { Picture, Plane, Size } from "../image/picture";
+import { type Picture, type Plane, type Size, whiteOf } from "../image/picture";
 import { resizeBicubic } from "../image/resize";
+import { headroomOf } from "./likeness";
 
 /** How many pixels an HR side may have over scale × LR. Benchmark sets have up to 3. */
 const SLACK = 7;
 const WINDOW = 48;
 const MAX_SHIFT = 3;
+/** The EXIF orientations of a half turn and the two quarter turns. */
+const TURNS = [3, 6, 8];
+
+export const ROTATED = "one looks rotated, perhaps by an EXIF tag that the other lacks. Save both upright.";
 
 /** The whole number of times that `lr` fits into `hr`, if it fits but for a few pixels. */
 export function ratioOf(hr: Size, lr: Size): number | undefined {
   const ratio = Math.min(Math.floor(hr.width / lr.width), Math.floor(hr.height / lr.height));
   const spare = Math.max(hr.width - ratio * lr.width, hr.height - ratio * lr.height);
   return ratio >= 1 && spare <= SLACK ? ratio : undefined;
+}
+
+/** Beside an 8-bit file, a camera's 12 bits in a 16-bit one are 16 times as dark, and 14 bits 4 times. */
+export function depthFault(hr: Picture, lr: Picture): string | undefined {
+  if (whiteOf(hr.rgb) === whiteOf(lr.rgb)) return undefined;
+  const [deep, shallow] = whiteOf(hr.rgb) === 255 ? [lr, hr] : [hr, lr];
+  if (headroomOf(deep) === 1 || meanLevel(shallow) <= 3 * meanLevel(deep) + 1) return undefined;
+  const [dark, bright] = deep === hr ? ["HR", "LR"] : ["LR", "HR"];
+  return (
+    `The ${dark} file fills only part of its 16 bits, so it is far darker than the 8-bit ${bright} file. ` +
+    "Stretch it to the full range, or save both at one depth."
+  );
+}
+
+/** In 0..255. */
+function meanLevel({ rgb }: Picture): number {
+  let sum = 0;
+  for (let at = 0; at < rgb.length; at++) sum += rgb[at];
+  return (255 * sum) / whiteOf(rgb) / rgb.length;
 }
 
 /** What looks wrong with a pair whose sizes fit, if anything. */
@@ -30,17 +54,18 @@ export function doubtAbout(hr: Picture, lr: Picture, ratio: number): string | un
     height: size.height * ratio,
   };
   const expected = luma(resizeBicubic(crop(hr, hrBox), size));
-  const actual = luma(crop(lr, { left, top, ...size }));
+  const middle = crop(lr, { left, top, ...size });
+  const actual = luma(middle);
 
   const inPlace = compare(expected, actual, 0, 0);
   if (inPlace.deviation < 4) return undefined; // Too plain to tell.
-  let best = { ...inPlace, across: 0, down: 0 };
-  for (let down = -MAX_SHIFT; down <= MAX_SHIFT; down++) {
-    for (let across = -MAX_SHIFT; across <= MAX_SHIFT; across++) {
-      const shifted = compare(expected, actual, across, down);
-      if (shifted.correlation > best.correlation) best = { ...shifted, across, down };
-    }
-  }
+  const best = bestShift(expected, actual);
+  const fitsTurned = (orientation: number) => {
+    const turned = luma(orient(middle, orientation));
+    return turned.width === size.width && bestShift(expected, turned).correlation > 0.95;
+  };
+  if (best.correlation < 0.9 && TURNS.some(fitsTurned))
+    return `It fits its HR picture only when turned, so ${ROTATED}`;
   if (best.correlation < 0.3) return "It does not look like its HR picture. Check that the names match.";
   const atLimit = Math.max(Math.abs(best.across), Math.abs(best.down)) === MAX_SHIFT;
   if (atLimit && best.correlation > inPlace.correlation + 0.05) {
@@ -52,6 +77,17 @@ export function doubtAbout(hr: Picture, lr: Picture, ratio: number): string | un
   if (ratio === 1 && inPlace.correlation > 0.8 && edgeGain(expected, actual) > 1.1 * inPlace.gain) {
     return "It is sharper than its HR picture, so the two look swapped. Check which is which.";
   }
+}
+
+function bestShift(a: Plane, b: Plane) {
+  let best = { ...compare(a, b, 0, 0), across: 0, down: 0 };
+  for (let down = -MAX_SHIFT; down <= MAX_SHIFT; down++) {
+    for (let across = -MAX_SHIFT; across <= MAX_SHIFT; across++) {
+      const shifted = compare(a, b, across, down);
+      if (shifted.correlation > best.correlation) best = { ...shifted, across, down };
+    }
+  }
+  return best;
 }
 
 /** `gain` is the slope of b against a. */

@@ -10,7 +10,7 @@ import { Draws } from "../recipe/random";
 import type { Degradation } from "../recipe/schema";
 import { degrade, methodOf } from "./degrade";
 import { brightened, fingerprintOf, isBlank, type Signature, shrink, signatureOf } from "./likeness";
-import { doubtAbout, ratioOf } from "./pair-check";
+import { depthFault, doubtAbout, ratioOf } from "./pair-check";
 
 const THUMBNAIL_SIDE = 160;
 /** The LR pixels around a tile that reach into it through blurring, reducing and enlarging again. */
@@ -59,8 +59,9 @@ export interface Tile {
 
 /** Decodes an HR file and its LR files in full, and says what they hold or why they cannot be used. */
 async function check(hr: Uint8Array, lrs: Uint8Array[], withThumbnail: boolean): Promise<HrFacts | Fault> {
-  const picture = await lookAt(hr);
-  if ("fault" in picture) return picture;
+  const decoded = await lookAt(hr);
+  if ("fault" in decoded) return decoded;
+  const picture = brightened(decoded);
   const { width, height } = picture;
   const factor = Math.min(1, THUMBNAIL_SIDE / Math.max(width, height));
   const small = shrink(picture, { width: Math.ceil(width * factor), height: Math.ceil(height * factor) });
@@ -71,7 +72,7 @@ async function check(hr: Uint8Array, lrs: Uint8Array[], withThumbnail: boolean):
     fingerprint: fingerprintOf(small),
     blank: isBlank(picture),
     thumbnail: withThumbnail ? await encodePicture(small, "jpeg", 80) : undefined,
-    lrs: await Promise.all(lrs.map((lr) => checkLr(picture, lr))),
+    lrs: await Promise.all(lrs.map((lr) => checkLr(decoded, picture, lr))),
   };
 }
 
@@ -136,16 +137,19 @@ export function spreadWork(workers: PictureWork[]): PictureWork {
 /** For checks alone. An error's class does not survive the way back from a worker, so a fault returns as data. */
 async function lookAt(bytes: Uint8Array): Promise<Picture | Fault> {
   try {
-    return brightened(await decodePicture(bytes));
+    return await decodePicture(bytes);
   } catch (error) {
     if (error instanceof PictureError) return { fault: error.message };
     throw error;
   }
 }
 
-async function checkLr(hr: Picture, bytes: Uint8Array): Promise<LrFacts | Fault> {
-  const lr = await lookAt(bytes);
-  if ("fault" in lr) return lr;
+async function checkLr(decodedHr: Picture, hr: Picture, bytes: Uint8Array): Promise<LrFacts | Fault> {
+  const decoded = await lookAt(bytes);
+  if ("fault" in decoded) return decoded;
+  const fault = depthFault(decodedHr, decoded);
+  if (fault) return { fault };
+  const lr = brightened(decoded);
   const ratio = ratioOf(hr, lr);
   const doubt = ratio === undefined ? undefined : doubtAbout(hr, lr, ratio);
   return { width: lr.width, height: lr.height, signature: signatureOf(lr), doubt };

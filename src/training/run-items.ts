@@ -1,4 +1,5 @@
 import type { Item, Pair, Problem } from "../datasets/dataset";
+import { findLookAlikes, isCopyOf } from "../datasets/hold-out";
 import { loadPair } from "../datasets/pairs";
 import { type OpenDataset, selectItems } from "../datasets/selection";
 import type { Degradation, Recipe } from "../recipe/schema";
@@ -37,8 +38,20 @@ export function chooseItems(recipe: Recipe, { train, validation }: RunData): Run
     train: { data: train, items },
     validation: { data: other ?? train, items: forValidation.items },
     skipped: [...forTraining.skipped, ...copies, ...forValidation.skipped],
-    warning,
+    // Within one dataset, the importer has named the look-alikes.
+    warning: warning ?? (other && lookAlikeWarning(forValidation.items, items)),
   };
+}
+
+function lookAlikeWarning(validation: Item[], train: Item[]): string | undefined {
+  const found = findLookAlikes(validation, train);
+  if (found.size === 0) return undefined;
+  const [[scored, trained]] = found;
+  const others = found.size > 1 ? `, and ${found.size - 1} more like others` : "";
+  return (
+    `The validation picture ${scored.hr} looks like the training picture ${trained.hr}${others}, ` +
+    "so the scores will be too high. Validate on other pictures."
+  );
 }
 
 /** Keeps copies of validation pictures out of training, unless the two sets are one, which can only be meant. */
@@ -46,8 +59,7 @@ function apartFrom(
   validation: Item[],
   train: Item[],
 ): { items: Item[]; copies: Problem[]; warning?: string } {
-  const scored = new Set(validation.flatMap(({ fingerprint }) => fingerprint ?? []));
-  const isCopy = ({ fingerprint }: Item) => fingerprint !== undefined && scored.has(fingerprint);
+  const isCopy = isCopyOf(validation);
   if (train.every(isCopy)) {
     const warning = "Every training picture is a validation picture too, so the scores will be too high.";
     return { items: train, copies: [], warning };
