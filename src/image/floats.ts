@@ -1,6 +1,11 @@
 import { type Picture, type Size, whiteOf } from "./picture";
 import { samplesLike } from "./samples";
 
+export class NotFiniteError extends Error {
+  override name = "NotFiniteError";
+  override message = "The network's output is not finite. Its weights are damaged or have diverged.";
+}
+
 /** [height, width, 3] in 0..1. */
 export function toFloats({ rgb }: Picture): Float32Array {
   const white = whiteOf(rgb);
@@ -23,8 +28,7 @@ export function fromFloats(values: Float32Array, { width, height }: Size, like: 
     poison += 0 * levels[i];
     rgb[i] = Math.min(Math.max(levels[i] * white + 0.5, 0), white);
   }
-  if (poison !== 0)
-    throw new Error("The network's output is not finite. Its weights are damaged or have diverged.");
+  if (poison !== 0) throw new NotFiniteError();
   return { width, height, rgb, grey: like.grey };
 }
 

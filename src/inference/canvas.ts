@@ -1,6 +1,6 @@
 // Between whole pictures, which stay integers, and the floats of one block.
 
-import { fromFloats } from "../image/floats";
+import { fromFloats, NotFiniteError } from "../image/floats";
 import { type Box, type Picture, type Plane, type Size, whiteOf } from "../image/picture";
 import { samplesLike } from "../image/samples";
 import { emptyField, type Field, indexIn } from "./field";
@@ -60,13 +60,10 @@ export function planeCanvas({ width, height }: Size): Canvas<Plane> {
           const from = row + Math.floor(x / repeats) * channels;
           let sum = 0;
           for (let channel = 0; channel < channels; channel++) sum += values[from + channel];
-          if (!Number.isFinite(sum)) throw notFinite();
+          if (!Number.isFinite(sum)) throw new NotFiniteError();
           result.values[y * width + x] = sum / channels;
         }
       }
     },
   };
 }
-
-const notFinite = () =>
-  new Error("The network's map is not finite. Its weights are damaged or have diverged.");

@@ -2,6 +2,7 @@
 import { previewBatch } from "../augment/preview";
 import type { PatchPool } from "../datasets/pool";
 import { lastStepOf, type Stage } from "../recipe/stages";
+import type { RunTensors } from "./checkpoint";
 import { addLoss } from "./curves";
 import { keepToHours } from "./ending";
 import { isValidationStep, VALIDATION_SHARE } from "./live-set";
@@ -10,7 +11,7 @@ import type { RunRecord } from "./run-record";
 import type { RunOptions } from "./run-types";
 import type { Stepper } from "./stepper";
 import type { Validator } from "./validator";
-import { checkCollapse, checkFinite, checkLoss, collapseLevel } from "./watchdog";
+import { checkCollapse, checkFinite, collapseLevel, divergence, LossWatch } from "./watchdog";
 
 interface StageParts {
   record: RunRecord;
@@ -39,17 +40,21 @@ class Loop {
     batch: new Every(1000, true),
   };
   private readonly began = performance.now();
+  private readonly lossWatch: LossWatch;
   private validationMilliseconds = 0;
 
   constructor(
     private readonly parts: StageParts,
     private readonly options: RunOptions,
-  ) {}
+  ) {
+    this.lossWatch = new LossWatch(parts.record.state.recipe.loss);
+  }
 
   async run(): Promise<void> {
-    const { record, stage, stepper } = this.parts;
+    const { record, stage } = this.parts;
     const { state } = record;
     const { signal, stopAt = Number.POSITIVE_INFINITY } = this.options;
+    const firstStep = state.step;
     const plannedSteps = state.recipe.steps;
     const end = () => Math.min(stage.end, lastStepOf(state.recipe));
 
@@ -63,8 +68,9 @@ class Loop {
       if (this.timers.pause.due()) await new Promise((resolve) => setTimeout(resolve));
     }
 
-    await this.collectLosses(0);
-    const tensors = await stepper.readTensors();
+    if (state.step === firstStep) return;
+    const tensors = await this.soundTensors();
+    if (!tensors) throw divergence("The run has collapsed", state.step);
     if (state.step < end()) return void (await record.save(tensors));
     // The next stage starts from the model, with a fresh optimiser.
     const { averageWeights, weights, discriminator } = tensors;
@@ -91,23 +97,35 @@ class Loop {
   private async collectLosses(leaveInFlight: number): Promise<void> {
     for (const { step, loss } of this.inFlight.splice(0, this.inFlight.length - leaveInFlight)) {
       const value = await loss;
-      checkLoss(value, step);
+      this.lossWatch.check(value, step);
       addLoss(this.parts.record.state.curves.loss, step, value);
     }
   }
 
-  /** The curve may not show a collapse yet, so the weights are scored before they replace the checkpoint. */
+  /** It may only be a dip, so the run goes on. */
   private async saveUnlessCollapsed(): Promise<void> {
+    const { record } = this.parts;
+    const tensors = await this.soundTensors();
+    if (tensors) await record.save(tensors);
+    else record.answerWaiting();
+  }
+
+  /** Undefined if they have collapsed. The curve may not show that yet, so the weights are scored here. */
+  private async soundTensors(): Promise<RunTensors | undefined> {
     const { record, stepper, validator } = this.parts;
+    const { state } = record;
     await this.collectLosses(0);
+    if (this.lossWatch.hasExploded) return undefined;
     const tensors = await stepper.readTensors();
-    const level = collapseLevel(record.state);
-    if (validator && level !== undefined) {
-      checkFinite({ ...tensors, step: record.state.step });
-      const { scores } = await validator.scoreLive(tensors.averageWeights ?? tensors.weights);
-      if (scores.psnr <= level) return record.answerWaiting();
-    }
-    await record.save(tensors);
+    checkFinite({ ...tensors, step: state.step });
+    const level = collapseLevel(state);
+    if (!validator || level === undefined) return tensors;
+    const latest = state.curves.validation.at(-1);
+    const { psnr } =
+      latest?.step === state.step
+        ? latest
+        : (await validator.scoreLive(tensors.averageWeights ?? tensors.weights)).scores;
+    return psnr < level ? undefined : tensors;
   }
 
   /** On a fast GPU even the small live set can outweigh the steps, and then some points are left out. */

@@ -2,7 +2,6 @@ import type { Recipe } from "../recipe/schema";
 import { type Checkpoint, type RunTensors, summarise } from "./checkpoint";
 import { Every } from "./pace";
 import type { RunContext, RunEvent } from "./run-types";
-import { checkFinite } from "./watchdog";
 
 /** The most work that a crash can cost, but for the save itself. */
 const SAVE_MILLISECONDS = 30_000;
@@ -60,7 +59,6 @@ export class RunRecord {
   /** `tensors` replace the state's first. */
   async save(tensors?: RunTensors): Promise<Checkpoint> {
     this.tick();
-    if (tensors) checkFinite({ ...tensors, step: this.state.step });
     Object.assign(this.state, tensors);
     // Kept even if the store refuses it, so that the host can still offer it as a download.
     this.saved = copyOf(this.state);

@@ -1,5 +1,6 @@
 import type { CompileOptions } from "../compute/engine";
 import { PatchPool } from "../datasets/pool";
+import { NotFiniteError } from "../image/floats";
 import { loadPerceptualNetwork } from "../metrics/perceptual";
 import { withAugmentFrom } from "../recipe/augment-choice";
 import type { Augment } from "../recipe/augment-schema";
@@ -16,6 +17,7 @@ import type { RunContext, RunOptions } from "./run-types";
 import { startingWeights } from "./start";
 import { Stepper, type StepperOptions } from "./stepper";
 import { Validator } from "./validator";
+import { divergence } from "./watchdog";
 
 /** Takes a checkpoint through the rest of its stages. A paused run goes on in a new `Run`. */
 export class Run {
@@ -44,6 +46,8 @@ export class Run {
       }
       if (!signal?.aborted) await this.score(signal);
     } catch (error) {
+      if (error instanceof NotFiniteError)
+        throw divergence("The output is no longer finite", record.state.step);
       if (!signal?.aborted || error !== signal.reason) throw error;
     } finally {
       record.close();
