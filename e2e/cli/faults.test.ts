@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { scene } from "../../src/testing/picture-files";
 import { offerSwiftShader } from "../../src/testing/swiftshader";
 import { expectToSurviveKills } from "./kills";
 import { main, workspace } from "./workspace";
@@ -36,6 +37,14 @@ test("a full disk is named, and costs no earlier checkpoint", async () => {
   const through = ["sh", "-c", 'ulimit -f 8 && exec "$@"', "sh", process.execPath, main];
   expect(await cli.refusal("resume full", { through })).toMatch(/no room on the disk/);
   expect(files()).toEqual(before);
+});
+
+test("a batch that is too large for WASM's heap is split", async () => {
+  await cli.write({ "large/0.png": scene(0, 512) });
+  const sizes = "--scale 4 --batch 160 --patch 128 --steps 1";
+  expect(await cli.json(`train --data large --recipe tiny.json ${sizes} --no-val --out split`)).toMatchObject(
+    { step: 1 },
+  );
 });
 
 test("a run goes on by itself when its GPU device is lost", async () => {

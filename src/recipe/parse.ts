@@ -48,6 +48,19 @@ export function refuseNewer(format: string, value: unknown, known: number): void
   }
 }
 
+/** For what we wrote ourselves, which is at fault only if it is newer or damaged. */
+export function parseStored<Schema extends z.ZodType>(
+  format: string,
+  schema: Schema,
+  value: unknown,
+  version: number,
+): z.output<Schema> {
+  refuseNewer(format, value, version);
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw new Error(`This ${format} is damaged at "${result.error.issues[0].path.join(".")}".`);
+}
+
 export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
@@ -65,6 +78,10 @@ export const specOf = ({ model, modelSettings, scale, entry }: Recipe): ModelSpe
 /** Whether the network has an easy and a hard branch, and so trains in EU-DC's stages. */
 export const hasBranches = (recipe: Recipe): boolean => "hard" in buildNetwork(specOf(recipe)).outputs;
 
+/** The discriminator and the perceptual loss halve a patch several times. */
+export const leastPatch = ({ loss, scale }: Recipe): number =>
+  loss.perceptual + loss.adversarial > 0 ? Math.ceil(32 / scale) : 4;
+
 function findConflict(recipe: Recipe): string | undefined {
   const { task, scale, loss } = recipe;
   if (task === "sr" && scale === 1)
@@ -75,9 +92,8 @@ function findConflict(recipe: Recipe): string | undefined {
     return "pretrainShare: pretraining at ×2 needs a scale of 3 or 4.";
   if (loss.pixel + loss.perceptual + loss.adversarial === 0)
     return "loss: every weight is 0; raise loss.pixel.";
-  if (loss.perceptual + loss.adversarial > 0 && recipe.patch * scale < 32) {
-    return `patch: perceptual and GAN losses need ${Math.ceil(32 / scale)} or more at this scale.`;
-  }
+  if (recipe.patch < leastPatch(recipe))
+    return `patch: perceptual and GAN losses need ${leastPatch(recipe)} or more at this scale.`;
   const nodes = sortNodes([buildNetwork(specOf(recipe)).outputs.image]);
   const hasBlocks = nodes.some((node) => node.op === "add" && node.closesBlock);
   const augmentConflict = ({ methods, controls }: Augment) => {

@@ -1,15 +1,14 @@
 // What a run will cost, before it starts.
 import type { CompileOptions, Engine } from "../compute/engine";
-import { activationsOf, flopsOf } from "../models/analysis";
-import { buildDiscriminator } from "../models/discriminator";
+import { flopsOf } from "../models/analysis";
 import { sortNodes } from "../models/graph";
-import type { Node } from "../models/layers";
-import { countParameters, outputsOf } from "../models/parameters";
+import { countParameters } from "../models/parameters";
 import { buildNetwork } from "../models/registry";
 import { parseRecipe, specOf } from "../recipe/parse";
 import type { Recipe } from "../recipe/schema";
-import { type Stage, stagesOf } from "../recipe/stages";
+import { stagesOf } from "../recipe/stages";
 import { startingWeights } from "./start";
+import { costOf } from "./step-cost";
 import { Stepper } from "./stepper";
 
 export interface Estimate {
@@ -28,13 +27,6 @@ export interface EstimateOptions extends CompileOptions {
   busy?: boolean;
 }
 
-/** A forward pass, and the gradients of the inputs and of the filters. */
-const PASSES = 3;
-/** Weights, gradients and two moments. */
-const COPIES_OF_WEIGHTS = 4;
-/** Multiply-adds times two, for each pixel, up to the features that the perceptual loss compares. */
-const BACKBONE_FLOPS_PER_PIXEL = { vgg19: 778_000, squeeze: 11_000 };
-
 export async function estimateRun(
   engine: Engine,
   recipe: Recipe,
@@ -51,27 +43,9 @@ export async function estimateRun(
   );
   return {
     parameters: countParameters([buildNetwork(specOf(recipe)).outputs.image]),
-    bytes: Math.max(...costs.map(({ bytes }) => bytes)),
+    bytes: Math.max(...costs.map(({ activationBytes, weightBytes }) => activationBytes + weightBytes)),
     seconds: recipe.hours === undefined ? seconds : 3600 * recipe.hours,
   };
-}
-
-function costOf(recipe: Recipe, { scale, pixelOnly }: Stage): { flops: number; bytes: number } {
-  const { batch, patch, loss } = recipe;
-  const side = patch * scale;
-  const cost = { flops: 0, bytes: 0 };
-  const count = (outputs: Node[], inputSide: number, passes: number) => {
-    const size = { width: inputSide, height: inputSide };
-    cost.flops += passes * batch * flopsOf(outputs, size);
-    cost.bytes +=
-      4 * (batch * activationsOf(outputs, size).total + COPIES_OF_WEIGHTS * countParameters(outputs));
-  };
-  count(outputsOf(buildNetwork({ ...specOf(recipe), scale })), recipe.entry === "lr" ? patch : side, PASSES);
-  if (pixelOnly) return cost;
-  // It judges both pictures twice: once for the generator, once for itself.
-  if (loss.adversarial > 0) count(outputsOf(buildDiscriminator(side)), side, 3 * PASSES);
-  if (loss.perceptual > 0) cost.flops += PASSES * batch * side ** 2 * BACKBONE_FLOPS_PER_PIXEL[loss.backbone];
-  return cost;
 }
 
 /** EU-DC's stage 2 runs the trunk once over every picture, and the heads once for each pass. */

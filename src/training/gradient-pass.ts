@@ -19,7 +19,7 @@ export interface Networks {
   perceptual?: { network: Network<"features">; weights: DeviceWeights };
 }
 
-type Controls = Augment["controls"] | undefined;
+export type Controls = Augment["controls"] | undefined;
 type WeightTensors = ReturnType<DeviceWeights["load"]>;
 
 /** The programs that turn one part of a batch into gradients, and the arrays that feed them. */

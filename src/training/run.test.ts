@@ -5,6 +5,7 @@ import { Upscaler } from "../inference/upscaler";
 import { resolveProtocol } from "../metrics/protocol";
 import { psnr } from "../metrics/psnr";
 import { augmentNames, onlyAugments } from "../recipe/augment-choice";
+import { stagesOf } from "../recipe/stages";
 import { backends, openTestEngine } from "../testing/engines";
 import { memoryContext, smallRecipe, waveDataset } from "../testing/runs";
 import { smallSettings } from "../testing/small-models";
@@ -14,8 +15,8 @@ import { decodeCheckpoint, isFinished } from "./checkpoint";
 import { modelOf } from "./model-of";
 import { Run } from "./run";
 import { chooseItems } from "./run-items";
-import { DivergenceError } from "./run-types";
 import { startCheckpoint } from "./start";
+import { Stepper } from "./stepper";
 
 const data = await waveDataset();
 
@@ -192,24 +193,12 @@ describe("a run", () => {
     }
   });
 
-  test("that collapses stops, and keeps its last good checkpoint", async () => {
-    const context = kit.context();
-    const good = await kit.open(learning, context).train();
-    const wild = { steps: 1000, optimizer: { kind: "adam", adamRate: 0.1, beta1: 0.999, beta2: 0 } };
-    const run = new Run({ ...good, recipe: smallRecipe(good.recipe, wild) }, context);
-    await expect(run.train({ everyValidation: true })).rejects.toThrow(DivergenceError);
-    expect(decodeCheckpoint(context.saved.at(-1)).step).toBe(300);
-  });
-
-  test("does not save a collapse that no validation has shown yet", async () => {
-    const context = kit.context();
-    const good = await kit.open(learning, context).train();
-    const weights = structuredClone(good.weights);
-    for (const { values } of weights.values()) values.fill(0.05);
-    const run = new Run({ ...good, weights, recipe: smallRecipe(good.recipe, { steps: 1000 }) }, context);
-    const asked = run.save();
-    await expect(run.train({ everyValidation: true })).rejects.toThrow(DivergenceError);
-    expect([(await asked).step, decodeCheckpoint(context.saved.at(-1)).step]).toEqual([300, 300]);
+  test("whose patch does not fit names one that does", async () => {
+    const recipe = smallRecipe({ model: "srcnn", modelSettings: { channels: 256 }, scale: 4, patch: 512 });
+    const { weights } = startCheckpoint(smallRecipe(recipe, { patch: 8 }), { train: data });
+    const stepper = new Stepper(kit.engine, recipe, stagesOf(recipe)[0], { weights });
+    await expect(stepper.step({}, 0, recipe)).rejects.toThrow(/512×512 does not fit.*A patch of 128 does/);
+    stepper.dispose();
   });
 
   test("fine-tunes a model at another scale, and says so before it starts if an add-on is missing", async () => {

@@ -9,17 +9,17 @@ import type { Network } from "../models/layers";
 import { listParameters, outputsOf, type Weights } from "../models/parameters";
 import { buildNetwork } from "../models/registry";
 import { augmentAt } from "../recipe/augment-choice";
-import type { Augment } from "../recipe/augment-schema";
-import { specOf } from "../recipe/parse";
+import { leastPatch, specOf } from "../recipe/parse";
 import { Draws } from "../recipe/random";
 import type { Recipe } from "../recipe/schema";
 import type { Stage } from "../recipe/stages";
 import { harrisHardMaps } from "../uncertainty/harris";
 import { initialWeights } from "../weights/initial";
 import type { RunTensors } from "./checkpoint";
-import { GradientPass, type Networks } from "./gradient-pass";
+import { type Controls, GradientPass, type Networks } from "./gradient-pass";
 import { Learner } from "./learner";
 import { peakRates, type Rates, rateShare } from "./schedule";
+import { costOf } from "./step-cost";
 
 export interface StepperOptions extends CompileOptions {
   /** The frozen network of the perceptual loss, if the recipe has one. */
@@ -35,6 +35,11 @@ export interface IssuedStep {
 
 /** ESRGAN's. The generator's own rate may be far higher, which a discriminator does not survive. */
 const DISCRIMINATOR_RATE = 1e-4;
+/**
+ * WASM cannot try a size out, since a full heap is the end of it. Its 4 GB must hold nearly four times the
+ * activations, and the weights.
+ */
+const WASM_ACTIVATION_BYTES = 750e6;
 
 /** Makes the updates of one stage: batch → augmented batch → gradients → new weights. */
 export class Stepper {
@@ -141,30 +146,57 @@ export class Stepper {
     }, this.options);
   }
 
-  /** Splits the batch into ever more equal parts until one fits the device. */
-  private async passFor(controls: Augment["controls"] | undefined): Promise<GradientPass> {
+  private async passFor(controls: Controls): Promise<GradientPass> {
     const shape = FeatureTaps.shapeOf(controls);
     if (this.compiled?.shape === shape) return this.compiled.pass;
     this.compiled?.pass.dispose();
     this.compiled = undefined;
 
+    const pass = await this.fittingPass(controls);
+    if (pass) {
+      this.compiled = { shape, pass };
+      return pass;
+    }
+    const { patch, model } = this.recipe;
+    const fitting = await this.fittingPatch(controls);
+    throw new OutOfMemoryError(
+      `Even one patch of ${patch}×${patch} does not fit this device with ${model}. ` +
+        (fitting ? `A patch of ${fitting} does.` : "Choose a smaller network."),
+    );
+  }
+
+  /** Splits the batch into ever more equal parts until one fits the device. */
+  private async fittingPass(controls: Controls): Promise<GradientPass | undefined> {
     const { engine, networks, recipe, stage } = this;
+    if (engine.info.backend === "wasm") {
+      const fewest = Math.ceil(costOf(recipe, stage).activationBytes / WASM_ACTIVATION_BYTES);
+      this.parts = Math.max(this.parts, fewest);
+    }
     for (; this.parts <= recipe.batch; this.parts++) {
       if (recipe.batch % this.parts !== 0) continue;
       let pass: GradientPass | undefined;
       try {
         pass = new GradientPass(engine, networks, recipe, stage, this.parts, controls);
         await pass.compile(this.options);
-        this.compiled = { shape, pass };
         return pass;
       } catch (error) {
         pass?.dispose();
         if (!(error instanceof OutOfMemoryError)) throw error;
       }
     }
-    throw new OutOfMemoryError(
-      `Even one patch of ${recipe.patch}×${recipe.patch} does not fit this device with ${recipe.model}. ` +
-        `Try a patch of ${Math.ceil(recipe.patch / 2)}, or a smaller network.`,
-    );
+    return undefined;
+  }
+
+  /** Halves the patch until one fits the device. */
+  private async fittingPatch(controls: Controls): Promise<number | undefined> {
+    const { engine, recipe, stage, options } = this;
+    const weights = await this.readModelWeights();
+    for (let patch = recipe.patch >> 1; patch >= leastPatch(recipe); patch >>= 1) {
+      const smaller = new Stepper(engine, { ...recipe, patch, batch: 1 }, stage, { weights }, options);
+      const pass = await smaller.fittingPass(controls).finally(() => smaller.dispose());
+      pass?.dispose();
+      if (pass) return patch;
+    }
+    return undefined;
   }
 }

@@ -10,6 +10,9 @@ import { maxPoolGradient } from "./loops";
 /** The folder of tfjs's three binaries, or the address of each by its file name. */
 export type WasmPaths = Parameters<typeof setWasmPaths>[0];
 
+const HEAP_IS_FULL =
+  "The work does not fit WebAssembly's 4 GB. Use a smaller network, patch or tile, or a GPU.";
+
 class HostArray implements DeviceArray {
   private readonly values: Float32Array;
   /** XNNPACK packs a filter once for each tensor, so lasting parts keep theirs until the array changes. */
@@ -96,11 +99,7 @@ async function start(paths?: WasmPaths): Promise<void> {
   const { _malloc } = heap;
   heap._malloc = (bytes) => {
     const address = _malloc(bytes);
-    if (address === 0 || bytes >= 2 ** 32) {
-      throw new OutOfMemoryError(
-        "The work does not fit WebAssembly's 4 GB. Use a smaller batch, patch or tile.",
-      );
-    }
+    if (address === 0 || bytes >= 2 ** 32) throw new OutOfMemoryError(HEAP_IS_FULL);
     return address;
   };
 }
@@ -119,7 +118,12 @@ export async function openWasmEngine(paths?: WasmPaths, fallbackReason?: string)
       run() {
         // This takes effect at once for a backend that has started.
         if (tf.getBackend() !== "wasm") void tf.setBackend("wasm");
-        tf.tidy(() => void body());
+        try {
+          tf.tidy(() => void body());
+        } catch (cause) {
+          // XNNPACK's own allocations fail like this, and leave no heap on which a smaller retry could run.
+          throw cause instanceof WebAssembly.RuntimeError ? new Error(HEAP_IS_FULL, { cause }) : cause;
+        }
       },
       dispatches: 0,
       bytes: 0,
