@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Weights } from "../models/parameters";
-import { refuseNewer } from "../recipe/parse";
+import { makeSpec } from "../models/registry";
+import { parseRecipe, parseStored } from "../recipe/parse";
 import { recipeSchema } from "../recipe/schema";
 import { lastStepOf } from "../recipe/stages";
+import { checkWeights } from "../weights/check-weights";
 import { calibrationSchema, decibels, specSchema } from "../weights/model-file";
 import { decodeSafetensors, encodeSafetensors } from "../weights/safetensors";
 
@@ -91,17 +93,18 @@ export function decodeCheckpoint(bytes: Uint8Array): Checkpoint {
   const text = metadata[METADATA_KEY];
   if (!text)
     throw new Error("This file holds weights, but not a run. Fine-tune from it instead of resuming.");
-  const stored: unknown = JSON.parse(text);
-  refuseNewer("checkpoint", stored, CHECKPOINT_VERSION);
-  const state = stateSchema.safeParse(stored);
-  if (!state.success)
-    throw new Error(`This checkpoint is damaged at "${state.error.issues[0].path.join(".")}".`);
-
-  const checkpoint: Checkpoint = { ...state.data, weights: new Map() };
+  const state = parseStored("checkpoint", stateSchema, JSON.parse(text), CHECKPOINT_VERSION);
+  const checkpoint: Checkpoint = { ...state, weights: new Map() };
   for (const group of tensorGroups) {
     const members = [...tensors].filter(([key]) => key.startsWith(`${group}/`));
     if (members.length === 0) continue;
     checkpoint[group] = new Map(members.map(([key, tensor]) => [key.slice(group.length + 1), tensor]));
+  }
+  try {
+    parseRecipe(state.recipe);
+    checkWeights({ spec: makeSpec(state.spec.name, state.spec), weights: checkpoint.weights });
+  } catch (cause) {
+    throw new Error(`This checkpoint is damaged. ${(cause as Error).message}`, { cause });
   }
   return checkpoint;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Upscaler } from "../inference/upscaler";
 import { evaluatePairs, metricNames, type Scorers } from "../metrics/evaluate";
 import { resolveProtocol } from "../metrics/protocol";
-import { refuseNewer } from "../recipe/parse";
+import { parseStored } from "../recipe/parse";
 import { recipeSchema } from "../recipe/schema";
 import type { Job, Study } from "../recipe/study";
 import { decibels } from "../weights/model-file";
@@ -30,10 +30,8 @@ const resultSchema = z.object({
 /** What a study keeps of one finished run. It is plain JSON. */
 export type JobResult = z.infer<typeof resultSchema>;
 
-export function parseJobResult(value: unknown): JobResult {
-  refuseNewer("study result", value, RESULT_VERSION);
-  return resultSchema.parse(value);
-}
+export const parseJobResult = (value: unknown): JobResult =>
+  parseStored("study result", resultSchema, value, RESULT_VERSION);
 
 export interface JobOptions {
   /** Where the job was when it last stopped. */
@@ -53,7 +51,11 @@ export async function runJob(
   const set = frozenItems(checkpoint, context.data).validation;
   if (set.items.length === 0)
     throw new Error("A study compares scores, so it needs validation pictures. Add some.");
-  const trained = await new Run(checkpoint, context).train({ signal, everyValidation: true });
+  // Saving a scored run again would pass for progress, to a host that retries as long as it sees some.
+  const isScored = isFinished(checkpoint) && checkpoint.final;
+  const trained = isScored
+    ? checkpoint
+    : await new Run(checkpoint, context).train({ signal, everyValidation: true });
   if (signal?.aborted || !isFinished(trained)) return undefined;
 
   const [last, best] = [modelOf(trained, "last"), modelOf(trained, "best")];

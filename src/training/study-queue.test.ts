@@ -46,6 +46,15 @@ test("a run that diverges is named, after the others have finished", async () =>
   expect(await folder.results()).toMatchObject([{ job: sound.id }]);
 });
 
+test("a study does not go on with other pictures than it began with", async () => {
+  const folder = new StudyFolder(emptyDisk());
+  await runQueue(study, folder, context, { jobs: jobsOf(study).slice(0, 1) });
+  const { train } = context.data;
+  const items = [...train.dataset.items, { ...train.dataset.items.at(-1), hr: "val/added.png" }];
+  const data = { train: { ...train, dataset: { ...train.dataset, items } } };
+  await expect(runQueue(study, folder, { ...context, data })).rejects.toThrow(/Waves have changed/);
+});
+
 test("a study without validation pictures is refused before it starts", () => {
   expect(() => checkStudy(study, { ...context.data, validation: "none" })).toThrow(
     /needs validation pictures/,

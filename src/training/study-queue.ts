@@ -5,7 +5,7 @@ import { addOnsOfMetrics, type MetricChoice } from "../metrics/scorers";
 import { type Job, jobsOf, type Study } from "../recipe/study";
 import type { Checkpoint } from "./checkpoint";
 import { type EstimateOptions, estimateRun } from "./estimate";
-import { chooseItems } from "./run-items";
+import { chooseItems, holdsAll } from "./run-items";
 import { DivergenceError, type RunContext, type RunData } from "./run-types";
 import { addOnsFor } from "./start";
 import { type JobOptions, type JobResult, runJob } from "./study-job";
@@ -39,6 +39,7 @@ export async function runQueue(
   context: Omit<RunContext, "maps" | "save">,
   { jobs = jobsOf(study), onJob, ...options }: QueueOptions = {},
 ): Promise<void> {
+  await refuseOtherPictures(store, study, context.data);
   const finished = new Set((await store.results()).map(({ job }) => job));
   const waiting = jobs.filter(({ id }) => !finished.has(id));
   const diverged: string[] = [];
@@ -58,7 +59,32 @@ export async function runQueue(
       await release();
     }
   }
-  if (diverged.length > 0) throw new DivergenceError(diverged.join(" "));
+  if (diverged.length > 0)
+    throw new DivergenceError(`${diverged.join(" ")} Try a new study with lower rates.`);
+}
+
+/** That of the first job to have begun. */
+export async function anyCheckpoint(store: StudyStore, study: Study): Promise<Checkpoint | undefined> {
+  for (const { id } of jobsOf(study)) {
+    const checkpoint = await store.job(id).checkpoint();
+    if (checkpoint) return checkpoint;
+  }
+  return undefined;
+}
+
+/** Each job chooses its pictures as it begins, so a dataset that changed would pass for a difference between arms. */
+async function refuseOtherPictures(store: StudyStore, study: Study, data: RunData): Promise<void> {
+  const earlier = await anyCheckpoint(store, study);
+  if (!earlier) return;
+  const chosen = chooseItems(earlier.recipe, data);
+  for (const use of ["train", "validation"] as const) {
+    const [{ items }, paths] = [chosen[use], earlier.pictures[use]];
+    if (items.length === paths.length && holdsAll(items, paths)) continue;
+    throw new Error(
+      `The pictures of ${chosen[use].data.dataset.name} have changed since this study began, so its runs ` +
+        "could not be compared. Bring back those that it began with, or start a new study.",
+    );
+  }
 }
 
 const oneJobPerArm = (study: Study): Job[] => jobsOf({ ...study, seeds: 1 });

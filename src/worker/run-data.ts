@@ -1,7 +1,8 @@
-// The stored datasets behind a run.
+// The stored datasets behind a run or a study.
 
+import type { Dataset } from "../datasets/dataset";
 import type { DataIds } from "../storage/runs";
-import { holdsAll } from "../training/run-items";
+import type { Checkpoint } from "../training/checkpoint";
 import type { RunData } from "../training/run-types";
 import { openDataset, store } from "./shared-store";
 
@@ -11,26 +12,37 @@ export async function openRunData({ datasetId, validationId }: DataIds): Promise
   return { train, validation: await openDataset(validationId) };
 }
 
-/** A run that was imported, or whose datasets were deleted, takes any stored ones that hold its pictures. */
-export async function findRunData(runId: string): Promise<DataIds> {
-  const { datasetId, validationId } = await store.runs.summary(runId);
+export const findRunData = async (id: string): Promise<DataIds> =>
+  findData(await store.runs.summary(id), () => store.runs.checkpoint(id));
+
+/** Work that was imported, or whose datasets were deleted, takes any stored ones that hold its checkpoint's pictures. */
+export async function findData(
+  { datasetId, validationId }: DataIds,
+  readCheckpoint: () => Promise<Checkpoint | undefined>,
+): Promise<DataIds> {
   const ids = (await store.datasets.list()).map(({ id }) => id);
   const isStored = (id?: string) => id === undefined || id === "none" || ids.includes(id);
-  if (isStored(datasetId) && isStored(validationId)) return { datasetId, validationId };
+  const checkpoint = isStored(datasetId) && isStored(validationId) ? undefined : await readCheckpoint();
+  if (!checkpoint) return { datasetId, validationId };
 
-  const { dataset: name, pictures } = await store.runs.checkpoint(runId);
+  const { dataset: name, pictures } = checkpoint;
   const stored = await Promise.all(ids.map(async (id) => ({ id, ...(await openDataset(id)).dataset })));
   stored.sort((a, b) => Number(b.name === name) - Number(a.name === name));
   const holderOf = (paths: string[], what: string) => {
-    const holder = stored.find(({ items }) => holdsAll(items, paths));
+    const holder = stored.find((dataset) => holdsExactly(dataset, paths));
     if (holder) return holder.id;
     throw new Error(
       `No dataset here has this run's ${what}, such as ${paths[0]}. Drop them on the page, then resume.`,
     );
   };
-  return {
-    datasetId: holderOf(pictures.train, `training pictures from "${name}"`),
-    validationId:
-      pictures.validation.length > 0 ? holderOf(pictures.validation, "validation pictures") : "none",
-  };
+  const train = holderOf(pictures.train, `training pictures from "${name}"`);
+  const validation =
+    pictures.validation.length > 0 ? holderOf(pictures.validation, "validation pictures") : "none";
+  return { datasetId: train, validationId: validation === train ? undefined : validation };
+}
+
+/** Nobody named this dataset, so the outer folder counts too: `1.png` is in many. */
+function holdsExactly({ items }: Dataset, paths: string[]): boolean {
+  const held = new Set(items.map(({ hr }) => hr));
+  return paths.every((path) => held.has(path));
 }

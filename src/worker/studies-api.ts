@@ -6,12 +6,12 @@ import type { DataIds } from "../storage/runs";
 import type { StoredStudy } from "../storage/studies";
 import { modelOf } from "../training/model-of";
 import type { RunEvent } from "../training/run-types";
-import { addOnsOfStudy, checkStudy, estimateArms, runQueue } from "../training/study-queue";
+import { addOnsOfStudy, anyCheckpoint, checkStudy, estimateArms, runQueue } from "../training/study-queue";
 import { reportStudy, type StudyReport } from "../training/study-report";
 import { studyCsv, studyMarkdown } from "../training/tables";
 import { estimating, occupying } from "./device-timing";
 import type { ModelKey } from "./model-source";
-import { openRunData } from "./run-data";
+import { findData, openRunData } from "./run-data";
 import { sharedEngine } from "./shared-engine";
 import { store } from "./shared-store";
 import type { Task } from "./task";
@@ -59,8 +59,9 @@ export const create = (plan: StudyPlan): Promise<string> =>
 
 /** Until every run has a result, or the call is cancelled, which saves the run in hand. */
 export async function run({ id }: { id: string }, { signal, emit }: Task<StudyEvent>): Promise<void> {
-  const { study, ...ids } = await store.studies.summary(id);
+  const { study, ...stored } = await store.studies.summary(id);
   const folder = store.studies.open(id);
+  const ids = await findData(stored, () => anyCheckpoint(folder, study));
   const release = await folder.claim();
   try {
     const [engine, data, arms] = await Promise.all([sharedEngine(), openRunData(ids), secondsOfArms(study)]);
