@@ -79,6 +79,8 @@ test("train takes the pairs' scale, names the bad file and trains on the rest", 
 
 await cli.write({
   "edited.json": '\ufeff// Tried on Monday\r\n{ "steps": 0, }',
+  "mine/summary.json": "{}",
+  "mine/results.csv": "a,b",
   "cut.json": '{\n  "steps": 5\n  "batch": 2',
 });
 
@@ -90,6 +92,10 @@ test.each([
   ["train --data photos --out x --set optimizer.emma=1", /no setting "optimizer.emma"/],
   ["train --data nowhere --out x", /nowhere does not exist/],
   ["train --data photos --out x --patch 16 --set loss.perceptual=1", /VGG.*--assets/],
+  ["train --data photos --out=", /--out is empty/],
+  ["train --data photos --out tiny.json", /tiny.json is a file/],
+  ["train --data photos --out mine", /mine already holds a summary.json/],
+  ["study --preset cutblur-alone-small --data photos --out mine", /mine already holds a results.csv/],
   ["resume photos", /photos holds no run/],
 ])("%s is refused with its cause, and leaves nothing", async (command, cause) => {
   expect(await cli.refusal(command)).toMatch(cause);

@@ -4,9 +4,8 @@ import { diskBytes } from "../storage/disk-node";
 import { tuningStore } from "../storage/tuning";
 import { say } from "./progress";
 
-/** A device that is lost this often, each time within `STEADY_SECONDS`, is not coming back. */
+/** A device that is lost this often, with nothing saved between, would be lost for ever. */
 const MOST_LOSSES = 3;
-const STEADY_SECONDS = 120;
 
 /** The engine of one command. It opens on first use, and again after its device was lost. */
 export class Device {
@@ -19,18 +18,19 @@ export class Device {
     return this.opened;
   }
 
-  /** Calls `work` again on a new engine when the device is lost, so it must go on from what it has saved. */
-  async surviving<Result>(work: (engine: Engine) => Promise<Result>): Promise<Result> {
+  /** Calls `work` again on a new engine when the device is lost. It must go on from its last `onSaved`. */
+  async surviving<Result>(work: (engine: Engine, onSaved: () => void) => Promise<Result>): Promise<Result> {
     for (let losses = 0; ; ) {
       const engine = await this.engine();
-      const began = performance.now();
       try {
-        return await work(engine);
+        return await work(engine, () => {
+          losses = 0;
+        });
       } catch (error) {
-        losses = performance.now() - began > 1000 * STEADY_SECONDS ? 1 : losses + 1;
-        if (!(error instanceof DeviceLostError) || losses === MOST_LOSSES) throw error;
+        if (!(error instanceof DeviceLostError) || ++losses === MOST_LOSSES) throw error;
         say("The GPU was lost. Opening it again, to go on from what was saved.");
         await engine.dispose();
+        await (await import("../compute/open-engine-node")).awaitNodeAdapter(engine.info);
         this.opened = undefined;
       }
     }

@@ -1,6 +1,6 @@
 // Results on disk. None replaces a file unasked, and none ever replaces an input.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { extname } from "node:path";
+import { extname, join } from "node:path";
 import { writeFilesSafely } from "../storage/disk-node";
 
 export interface OutputFlags {
@@ -13,6 +13,14 @@ const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: fal
 /** In lower case and without its dot. Empty for a folder, whatever its name. */
 export const extensionOf = (path: string): string =>
   isFolder(path) || /[/\\]$/.test(path) ? "" : extname(path).slice(1).toLowerCase();
+
+/** For a folder that is about to become a run's or a study's. */
+export function refuseToReplace(folder: string, names: string[]): void {
+  if (existsSync(folder) && !isFolder(folder))
+    throw new Error(`${folder} is a file. Name a folder as --out.`);
+  const taken = names.find((name) => existsSync(join(folder, name)));
+  if (taken) throw new Error(`${folder} already holds a ${taken}. Choose another --out.`);
+}
 
 export class Outputs {
   private readonly inputs: Set<string>;

@@ -33,6 +33,15 @@ function shard(text: string): [number, number] {
   throw new InvalidArgumentError("Write it as I/N, with I from 1 to N.");
 }
 
+/** An unset shell variable gives one, and as a path it would mean the working directory. */
+function refuseEmptyValues(command: Command): void {
+  const empty = command.options.find((flag) =>
+    [command.getOptionValue(flag.attributeName())].flat().includes(""),
+  );
+  if (empty || command.args.includes(""))
+    throw new Error(`${empty?.long ?? "An argument"} is empty. Give it a value.`);
+}
+
 export function makeProgram(end: (report: Report) => Promise<void>): Command {
   const program = new Command("sr-studio")
     .description(`${description}\nWith no command, it serves the studio.`)
@@ -46,6 +55,7 @@ export function makeProgram(end: (report: Report) => Promise<void>): Command {
       .command(usage)
       .description(summary)
       .option("--json", "print the result as one JSON object")
+      .hook("preAction", refuseEmptyValues)
       .addHelpText("after", examples(...shown));
   const computing = (...parts: Parameters<typeof command>) => command(...parts).addOption(backendFlag());
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InUseError } from "../storage/byte-store";
 import { diskBytes } from "../storage/disk-node";
+import { SUMMARY } from "../storage/records";
 import { CHECKPOINT } from "../storage/run-file";
 import { RunFolder, type RunWriter } from "../storage/runs";
 import type { Checkpoint } from "../training/checkpoint";
@@ -9,6 +10,7 @@ import { modelOf } from "../training/model-of";
 import { curvesCsv } from "../training/tables";
 import { encodeModel } from "../weights/model-file";
 import type { BackendFlags, DataFlags } from "./flags";
+import { refuseToReplace } from "./output-files";
 import { jsonFile, quoted, utf8 } from "./text";
 
 /** The flags that `resume` need not be given again. */
@@ -35,14 +37,12 @@ export class RunDirectory {
   }
 
   refuseIfTaken(): void {
-    const has = (name: string) => existsSync(join(this.path, name));
-    if (has(CHECKPOINT)) {
+    if (existsSync(join(this.path, CHECKPOINT))) {
       throw new Error(
         `${this.path} already holds a run. Choose another --out, or go on with: ${this.resumeCommand}`,
       );
     }
-    const taken = Object.keys(products).find(has);
-    if (taken) throw new Error(`${this.path} already holds a ${taken}. Choose another --out.`);
+    refuseToReplace(this.path, [SUMMARY, ...Object.keys(products)]);
   }
 
   /** Undefined for a checkpoint that was copied here on its own. */

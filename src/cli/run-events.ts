@@ -3,9 +3,10 @@ import { showCount, showProgress } from "./progress";
 import { clock } from "./text";
 
 /** A listener that shows a run's progress. */
-export function runProgress(): (event: RunEvent) => void {
+export function runProgress(onSaved: () => void): (event: RunEvent) => void {
   let score = "";
   return (event) => {
+    if (event.kind === "saved") onSaved();
     if (event.kind === "busy") showCount(event.activity, event.done, event.total);
     if (event.kind === "summary") {
       const point = event.summary.curves.validation.at(-1);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { type Job, jobsOf, parseStudy, type Study } from "../recipe/study";
 import type { ByteStore } from "../storage/byte-store";
@@ -8,11 +9,13 @@ import type { Checkpoint } from "../training/checkpoint";
 import { reportStudy, type StudyReport } from "../training/study-report";
 import { studyCsv, studyMarkdown } from "../training/tables";
 import type { DataFlags } from "./flags";
+import { refuseToReplace } from "./output-files";
 import { readJson } from "./read-input";
 import { jsonFile, utf8 } from "./text";
 
 const DESIGN = "study.json";
 const DATA = "data.json";
+const tables = { "results.csv": studyCsv, "results.md": studyMarkdown };
 
 /** Names only, because shards may find the same pictures in different places. */
 function dataNames({ data = [], val }: DataFlags): string {
@@ -38,6 +41,7 @@ export class StudyDirectory {
   }
 
   async refuseIfOther(flags: DataFlags): Promise<void> {
+    if (!existsSync(join(this.path, DESIGN))) refuseToReplace(this.path, [DATA, ...Object.keys(tables)]);
     const refusal = (difference: string) =>
       new Error(`${this.path} holds a study ${difference}. Use the same flags as before, or another --out.`);
     const stored = (await this.bytes.get(DESIGN)) && (await readJson(join(this.path, DESIGN), parseStudy));
@@ -69,10 +73,8 @@ export class StudyDirectory {
   /** Writes the table of what has finished so far. */
   async report(): Promise<StudyReport> {
     const report = reportStudy(this.design, await this.folder.results());
-    await this.bytes.put([
-      ["results.csv", utf8(studyCsv(report))],
-      ["results.md", utf8(studyMarkdown(report))],
-    ]);
+    const written = Object.entries(tables).map(([name, write]) => [name, utf8(write(report))] as const);
+    await this.bytes.put([[DESIGN, jsonFile(this.design)], ...written]);
     return report;
   }
 }

@@ -35,14 +35,15 @@ export async function trainRun(start: Checkpoint, parts: RunParts, stopAt?: numb
   const signal = catchInterruption();
   await writer.save(start);
   say(describeRun(start));
-  const context = { data, addOns, maps: writer.maps, save: writer.save, onEvent: runProgress() };
+  const { maps, save } = writer;
   const reached = await device
-    .surviving(async (engine) =>
-      new Run(await directory.checkpoint(), { ...context, engine }).train({ signal, stopAt }),
-    )
+    .surviving(async (engine, onSaved) => {
+      const context = { engine, data, addOns, maps, save, onEvent: runProgress(onSaved) };
+      return new Run(await directory.checkpoint(), context).train({ signal, stopAt });
+    })
     .catch((error) => {
       if (error instanceof DivergenceError)
-        error.message += ` Try: ${directory.resumeCommand} --rate-factor 0.5`;
+        error.message += ` Go on at lower rates with: ${directory.resumeCommand} --rate-factor 0.5`;
       throw error;
     });
   const report = reportRun(reached, (await device.engine()).info, directory);

@@ -1,6 +1,6 @@
 import { openDawn } from "./dawn-node";
-import type { BackendChoice, Engine, TuningStore } from "./engine";
-import { openEngine } from "./open-engine";
+import type { BackendChoice, Engine, EngineInfo, TuningStore } from "./engine";
+import { awaitAdapter, openEngine } from "./open-engine";
 
 export async function openNodeEngine(choice: BackendChoice, tuning?: TuningStore): Promise<Engine> {
   if (choice === "wasm") return openEngine({ choice });
@@ -12,3 +12,6 @@ export async function openNodeEngine(choice: BackendChoice, tuning?: TuningStore
   });
   return openEngine({ choice, gpu, tuning });
 }
+
+export const awaitNodeAdapter = async (lost: EngineInfo): Promise<void> =>
+  awaitAdapter(await openDawn(), lost);

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { openEngine } from "./open-engine";
+import { awaitAdapter, openEngine } from "./open-engine";
 
 vi.mock("./webgpu/engine", () => ({ WebGpuEngine: { open: async (_, info) => ({ info }) } }));
 
@@ -25,4 +25,19 @@ test.each([
 test("a forced backend never falls back", async () => {
   await expect(infoOf("webgpu", offering(null))).rejects.toThrow(/no adapter.*choose the wasm backend/);
   expect(await infoOf("webgpu", swiftShader)).toMatchObject({ backend: "webgpu", hardware: false });
+});
+
+test.each([
+  ["until it is back", 5, 6],
+  ["for a minute at most", Number.POSITIVE_INFINITY, 60],
+])("a GPU that is being reset is waited for %s", async (_, awayFor, expected) => {
+  const card = offering({ vendor: "amd" });
+  const lost = await infoOf("auto", card);
+  let asked = 0;
+  const meanwhile = [offering(null), swiftShader];
+  const gpu = { requestAdapter: () => (asked++ < awayFor ? meanwhile[asked % 2] : card).requestAdapter() };
+  vi.useFakeTimers();
+  await Promise.all([awaitAdapter(gpu, lost), vi.runAllTimersAsync()]);
+  vi.useRealTimers();
+  expect(asked).toBe(expected);
 });

@@ -18,6 +18,22 @@ export async function openEngine({ wasmPaths, tuning, ...wish }: EngineOptions):
   return (await import("./webgpu/engine")).WebGpuEngine.open(adapter, info, tuning);
 }
 
+/** Windows takes some seconds to reset a driver, and a laptop longer to wake its GPU. */
+const RESET_SECONDS = 60;
+
+/** Waits for an adapter that was just lost, so that `auto` does not spend the night on the CPU instead. */
+export async function awaitAdapter(
+  gpu: GPU | undefined,
+  lost: EngineInfo,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (let waited = 0; lost.backend === "webgpu" && waited < RESET_SECONDS && !signal?.aborted; waited++) {
+    const { info } = await chooseBackend({ choice: "webgpu", gpu }).catch(() => wasm());
+    if (info.adapter === lost.adapter) return;
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+}
+
 const wasm = (fallbackReason?: string): { info: EngineInfo } => ({
   info: { backend: "wasm", adapter: "CPU", hardware: false, fallbackReason },
 });

@@ -15,3 +15,10 @@ export async function describeEngine(): Promise<void> {
     useEngine.setState({ error: messageOf(error) }, true);
   }
 }
+
+/** After a crash: gives a GPU that is being reset the time to come back. */
+export async function findEngineAgain(signal: AbortSignal): Promise<void> {
+  const { info } = useEngine.getState();
+  if (info && !signal.aborted) await worker.awaitReturn(info, { signal });
+  await describeEngine();
+}

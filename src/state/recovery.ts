@@ -1,13 +1,13 @@
-import { describeEngine } from "./engine";
+import { findEngineAgain } from "./engine";
 import { notify } from "./toasts";
 import { WorkerLostError } from "./worker-client";
 
-/** The worker may be lost this often with no checkpoint between. More would be a loop. */
+/** The worker may be lost this often with nothing saved between. More would be a loop. */
 const MAX_RECOVERIES = 4;
-/** For the dead worker's lock to go, and a reset GPU to come back. It grows with each try. */
+/** For the dead worker's lock to go. It grows with each try. */
 const RECOVERY_MILLISECONDS = 1000;
 
-/** Calls `work` again whenever its worker or GPU is lost. `work` calls `onSaved` at each checkpoint. */
+/** Calls `work` again whenever its worker or GPU is lost. `work` calls `onSaved` whenever it gets further. */
 export async function throughCrashes(
   work: (onSaved: () => void) => Promise<void>,
   signal: AbortSignal,
@@ -23,10 +23,10 @@ export async function throughCrashes(
       const lost = error instanceof WorkerLostError;
       const stillLocked = recoveries > 0 && (error as Error).name === "InUseError";
       if (!(lost || stillLocked) || ++recoveries > MAX_RECOVERIES) throw error;
-      if (lost) notify(`${error.message} The run goes on by itself from its last checkpoint.`, "warning");
+      if (lost) notify(`${error.message} The work goes on by itself from what was saved.`, "warning");
       onRestart?.();
       await new Promise((resolve) => setTimeout(resolve, recoveries * RECOVERY_MILLISECONDS));
-      describeEngine();
+      await findEngineAgain(signal);
     }
   }
 }

@@ -5,6 +5,7 @@ import { create } from "zustand";
 import type { Codec } from "../worker/codec.worker";
 import type { Activity, PickedFile } from "../worker/task";
 import { showInTabTitle, stayAwake } from "./long-work";
+import { throughCrashes } from "./recovery";
 import { saveFile } from "./save-file";
 import { isCancellation, messageOf } from "./toasts";
 import {
@@ -92,23 +93,25 @@ export function upscale(items: Item[]): void {
   const settings = useUpscaleSettings.getState();
   useUpscaleList.setState({ pinned: false });
   startJob("Loading the model", async (signal, report) => {
-    const model = await worker.openBatch(settings.model, { signal });
     const started = performance.now();
-    try {
+    let index = 0;
+    const step = (verb: string, share: number) => {
+      const { id, file } = items[index];
+      const [done, total] = [index + share, items.length];
+      const secondsLeft = done > 0 ? ((performance.now() - started) / 1000) * (total / done - 1) : 0;
+      const place = total > 1 ? ` (${index + 1} of ${total})` : "";
+      report({ id, activity: `${verb} ${file.name}${place}`, done, total, secondsLeft });
+    };
+    const upscaleRest = async (onDone: () => void) => {
+      const model = await worker.openBatch(settings.model, { signal });
       await withCodec(signal, async (codec) => {
-        for (const [index, item] of items.entries()) {
-          const step = (verb: string, share: number) => {
-            const [done, total] = [index + share, items.length];
-            const secondsLeft = done > 0 ? ((performance.now() - started) / 1000) * (total / done - 1) : 0;
-            const place = total > 1 ? ` (${index + 1} of ${total})` : "";
-            report({ id: item.id, activity: `${verb} ${item.file.name}${place}`, done, total, secondsLeft });
-          };
-          await attempt(item, { settings, model, codec, signal, step });
+        for (; index < items.length; index++) {
+          await attempt(items[index], { settings, model, codec, signal, step });
+          onDone();
         }
       });
-    } finally {
-      await worker.closeBatch();
-    }
+    };
+    await throughCrashes(upscaleRest, signal).finally(() => worker.closeBatch());
   });
 }
 

@@ -26,6 +26,14 @@ let opening: Promise<Engine> | undefined;
 
 /** This worker's one engine. When its device is lost, the page replaces the whole worker. */
 export function sharedEngine(): Promise<Engine> {
-  opening ??= openEngine({ choice: chosenBackend(), gpu: navigator.gpu, wasmPaths, tuning: store.tuning });
+  opening ??= openEngine({
+    choice: chosenBackend(),
+    gpu: navigator.gpu,
+    wasmPaths,
+    tuning: store.tuning,
+  }).catch((error) => {
+    opening = undefined; // The GPU may be back by the next call.
+    throw error;
+  });
   return opening;
 }

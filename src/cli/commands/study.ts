@@ -106,9 +106,9 @@ async function trainJobs(
     say(`Run ${done + 1} of ${total}: ${arm}, seed ${recipe.seed}.`);
   try {
     if (init) for (const job of jobs) await directory.seed(job, startCheckpoint(job.recipe, data, init));
-    await device.surviving(async (engine) => {
+    await device.surviving(async (engine, onSaved) => {
       const scorers = await loadScorers({ metrics: design.metrics, lpipsNet }, addOns, () => engine);
-      const context = { engine, data, addOns, onEvent: runProgress() };
+      const context = { engine, data, addOns, onEvent: runProgress(onSaved) };
       await runQueue(design, folder, context, { jobs, scorers, signal, onJob });
     });
   } catch (error) {

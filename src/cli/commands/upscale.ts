@@ -40,7 +40,7 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
   const failed: Problem[] = [...refused];
   const tiles = { skipped: 0, all: 0 };
   let next = 0;
-  async function upscaleRest(engine: Engine): Promise<void> {
+  async function upscaleRest(engine: Engine, onSaved: () => void): Promise<void> {
     const upscaler = new Upscaler(engine, model, { tile });
     for (; next < jobs.length; next++) {
       const { picture, result } = jobs[next];
@@ -54,6 +54,7 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
         files.push(
           ...(await outputs.write([[result, await encodePicture(upscaled.picture, format, flags.quality)]])),
         );
+        onSaved();
         // Tiles are of one size, so a picture's area stands for their number.
         tiles.all += input.width * input.height;
         tiles.skipped += input.width * input.height * (upscaled.skippedShare ?? 0);

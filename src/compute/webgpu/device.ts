@@ -134,10 +134,7 @@ export function requireFit(bytes: number, limit: number): void {
 
 const firstLine = (message: string) => message.trim().split("\n")[0].replace(/\.$/, "");
 
-const lost = (cause: string) =>
-  new DeviceLostError(
-    `The GPU device was lost (${firstLine(cause)}). Start again; a run resumes from its checkpoint.`,
-  );
+const lost = (cause: string) => new DeviceLostError(`The GPU device was lost (${firstLine(cause)}).`);
 
 function describe(error: GPUError): Error {
   if (error instanceof GPUOutOfMemoryError) {
