@@ -1,4 +1,4 @@
-import { decodeCheckpoint } from "../../src/training/checkpoint";
+import { unpackRun } from "../../src/storage/run-file";
 import { importModel } from "../../src/weights/import";
 import { DELIBERATE, downloadOf, expect, test } from "./studio";
 import {
@@ -41,6 +41,7 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
 
   await test.step("a second tab can neither train nor delete it", async () => {
     await second.goto(page.url());
+    await expect(second.getByText(/^Training in another tab/)).toBeVisible();
     await button(second, "Resume").click();
     const refusals = second.getByText("in use in another tab");
     await expect(refusals).toHaveCount(1);
@@ -81,7 +82,7 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     await expect(page.getByText("storage is full")).toBeVisible();
 
     const run = await downloadOf(page, () => button(page, "Download the unsaved run").click());
-    const { step, recipe } = decodeCheckpoint(run.bytes);
+    const { step, recipe } = await unpackRun(new Blob([run.bytes]), {});
     expect(step).toBeGreaterThan(saved);
     expect(recipe.changes).toMatchObject([
       { augment: { methods: { blend: { enabled: true } } } },
@@ -95,6 +96,15 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     await devTools.send("Storage.overrideQuotaForOrigin", { origin });
     expect(await endRun(page, "Stop at this step")).toBe(step);
   });
+});
+
+test("Finish now outlasts a crash that comes before it is saved", async ({ page }) => {
+  await startTraining(page);
+  await trainPast(page, 0);
+  await button(page, "Stop…").click();
+  await (await computeWorker(page)).evaluate((message) => reportError(new Error(message)), DELIBERATE);
+  await button(page, "Finish now").click();
+  expect(await stepAfter(page, "Finished at")).toBeGreaterThan(0);
 });
 
 test("a run that diverges offers a lower rate, and one that is given hours ends by itself", async ({

@@ -1,14 +1,14 @@
 import { execFile } from "node:child_process";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { zipOf } from "../../src/testing/picture-files";
 import { downloadOf, drop, expect, expectAccessible, openStudio, test } from "./studio";
 import {
   button,
-  computeWorker,
   div2kZip,
   dropRecipe,
   endRun,
+  loseDevice,
   openWithData,
   pause,
   startTraining,
@@ -62,13 +62,7 @@ test("trains on WebGPU, survives a reload and a lost device, and the command lin
   await button(page, "Resume").click();
   await trainPast(page, paused);
 
-  await (await computeWorker(page)).evaluate(() => {
-    const { createCommandEncoder } = GPUDevice.prototype;
-    GPUDevice.prototype.createCommandEncoder = function () {
-      this.destroy();
-      return createCommandEncoder.call(this);
-    };
-  });
+  await loseDevice(page);
   await expect(page.getByText("The GPU device was lost")).toContainText("goes on by itself");
   await trainPast(page, paused);
   await endRun(page, "Finish now");
@@ -152,7 +146,7 @@ test("EU-DC goes through its stages; the run makes a report, and is fine-tuned a
   await expect(page.getByRole("table").getByRole("link")).toHaveText(["DIV2K eudc-s ×2"]);
 });
 
-test("a whole run goes on from its file, on the command line and in another browser", async ({
+test("a whole run goes on from its file, on the command line and from there in another browser", async ({
   page,
   browser,
 }) => {
@@ -165,15 +159,18 @@ test("a whole run goes on from its file, on the command line and in another brow
     step: paused + 5,
   });
 
+  const packed = test.info().outputPath("back.srrun");
+  await promisify(execFile)(process.execPath, ["scripts/cli.js", "pack", flags[3], "--out", packed]);
+
   const other = await browser.newPage();
   await openStudio(other, "train");
-  await drop(other, { [file.name]: file.bytes });
+  await drop(other, { "back.srrun": await readFile(packed) });
   await button(other, "Resume").click();
   await expect(other.getByRole("alert")).toContainText('training pictures from "DIV2K"');
   await drop(other, { "DIV2K.zip": div2kZip });
   await expect(other.getByRole("heading", { name: "DIV2K", exact: true })).toBeVisible();
   await other.getByRole("link", { name: "Train" }).click();
   await button(other, "Resume").click();
-  await trainPast(other, paused);
+  await trainPast(other, paused + 5);
   await other.close();
 });

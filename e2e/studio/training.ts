@@ -77,3 +77,13 @@ export async function computeWorker(page: Page) {
   }
   throw new Error("The page has no compute worker.");
 }
+
+/** Destroying it is how WebGPU simulates a loss. */
+export const loseDevice = async (page: Page) =>
+  (await computeWorker(page)).evaluate(() => {
+    const { createCommandEncoder } = GPUDevice.prototype;
+    GPUDevice.prototype.createCommandEncoder = function () {
+      this.destroy();
+      return createCommandEncoder.call(this);
+    };
+  });

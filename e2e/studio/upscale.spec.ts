@@ -8,6 +8,7 @@ import { noisePicture } from "../../src/testing/noise-pictures";
 import { smallModel } from "../../src/testing/small-models";
 import { encodeModel } from "../../src/weights/model-file";
 import { downloadOf, drop, expect, expectAccessible, openStudio, test } from "./studio";
+import { loseDevice } from "./training";
 
 const fixture = (name) => readFileSync(new URL(`../../src/image/fixtures/${name}`, import.meta.url));
 /** What Pillow reads from each fixture. */
@@ -150,6 +151,20 @@ test("long work shows its progress and can be cancelled, and the next picture st
   await drop(page, { "small.png": noisePng(5, 3) });
   const { bytes } = await downloadOf(page, () => button(page, /Download PNG/).click());
   expect(decode(bytes)).toMatchObject({ width: 20, height: 12 });
+});
+
+test("a batch goes on by itself when the GPU device is lost, and no result is black", async ({ page }) => {
+  await openWith(page, repeatingModel(), "webgpu");
+  const grey = encode({ width: 8, height: 8, channels: 1, data: new Uint8Array(64).fill(200) });
+  await drop(page, { "a.png": grey });
+  await expect(button(page, /Download PNG/)).toBeEnabled();
+  await loseDevice(page);
+  await drop(page, { "b.png": grey, "c.png": grey });
+  await button(page, "Upscale 2 pictures").click();
+  await expect(page.getByText("The GPU device was lost")).toContainText("goes on by itself");
+  const { bytes } = await downloadOf(page, () => button(page, /Download all 3/).click());
+  const results = Object.values(await unzip(bytes)).map((png) => [...new Set(decode(png).data)]);
+  expect(results).toEqual([[200], [200], [200]]);
 });
 
 test("on WebGPU, an EU-DC model shows its uncertainty and the tiles that it skipped", async ({ page }) => {

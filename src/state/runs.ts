@@ -5,7 +5,7 @@ import type { PickedFile } from "../worker/task";
 import { refreshModels } from "./models";
 import { navigate, useRoute } from "./route";
 import { saveFile } from "./save-file";
-import { notify } from "./toasts";
+import { notify, showFailure } from "./toasts";
 import { useRefresh } from "./use-refresh";
 import { connect } from "./worker-client";
 
@@ -22,8 +22,16 @@ interface RunsState {
 
 export const useRuns = create<RunsState>(() => ({}));
 
+/** How often to look again at a run that another tab is training. */
+const WATCH_MILLISECONDS = 2000;
+let watch: ReturnType<typeof setTimeout> | undefined;
+
 export async function refreshRuns(): Promise<void> {
-  useRuns.setState({ stored: await runsWorker.list() });
+  const stored = await runsWorker.list();
+  useRuns.setState({ stored });
+  clearTimeout(watch);
+  if (stored.some(({ id, hasWriter }) => hasWriter && id !== useRuns.getState().ahead?.id))
+    watch = setTimeout(() => refreshRuns().catch(showFailure), WATCH_MILLISECONDS);
 }
 
 export const currentRuns = ({ stored, ahead }: RunsState): ListedRun[] | undefined =>

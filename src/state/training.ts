@@ -6,7 +6,7 @@ import { parseRecipe } from "../recipe/parse";
 import type { RunEvent } from "../training/run-types";
 import type { RunPlan } from "../worker/runs-api";
 import type { Activity } from "../worker/task";
-import type { RunPictures, TrainRequest } from "../worker/training-api";
+import type { RunPictures, Steering, TrainRequest } from "../worker/training-api";
 import { importSample } from "./datasets";
 import { showInTabTitle, stayAwake } from "./long-work";
 import { refreshModels } from "./models";
@@ -49,7 +49,8 @@ interface TrainingState {
 
 export const useTraining = create<TrainingState>(() => ({}));
 
-let session: { pause: AbortController; ended: Promise<void> } | undefined;
+/** `finishing` outlasts a crash that comes before the run has saved it. */
+let session: { pause: AbortController; ended: Promise<void>; finishing?: boolean } | undefined;
 let storingSwitches = Promise.resolve();
 
 /** With the form's settings, which on a first visit are the quick preset's. */
@@ -102,12 +103,7 @@ export async function pauseRun(): Promise<void> {
 export async function switchAugment(id: string, asked: Augment): Promise<void> {
   const { augment } = parseRecipe({ ...summaryOf(id)?.recipe, augment: asked });
   useTraining.setState({ switched: { id, augment } });
-  if (isTraining(id)) {
-    return trainingWorker.steer({ augment }).catch((error) => {
-      // The run goes on in a new worker, with `switched`.
-      if (!(error instanceof WorkerLostError)) throw error;
-    });
-  }
+  if (isTraining(id)) return steer({ augment });
   const stored = storingSwitches.then(() => storeSwitches(id));
   storingSwitches = stored.catch(() => {});
   await stored;
@@ -123,8 +119,21 @@ async function storeSwitches(id: string): Promise<void> {
   forgetSavedSwitches(id);
 }
 
-export const finishRun = (id: string): Promise<void> =>
-  isTraining(id) ? trainingWorker.steer({ finish: true }) : resumeRun({ id, finish: true });
+export async function finishRun(id: string): Promise<void> {
+  const current = session;
+  if (!current || !isTraining(id)) return resumeRun({ id, finish: true });
+  current.finishing = true;
+  await steer({ finish: true }).catch((error) => {
+    current.finishing = false;
+    throw error;
+  });
+}
+
+/** If the worker is lost meanwhile, the run goes on in a new one and is steered again there. */
+const steer = (steering: Steering) =>
+  trainingWorker.steer(steering).catch((error) => {
+    if (!(error instanceof WorkerLostError)) throw error;
+  });
 
 /** Brings the stored checkpoint up to date, if the run is training. */
 export async function saveRun(id: string): Promise<void> {
@@ -171,7 +180,8 @@ function trainThroughCrashes(asked: TrainRequest, signal: AbortSignal): Promise<
     };
     const { switched } = useTraining.getState();
     const augment = switched?.id === asked.id ? switched.augment : undefined;
-    return trainingWorker.train({ ...request, augment }, { signal, onEvent });
+    const finish = request.finish || session?.finishing;
+    return trainingWorker.train({ ...request, augment, finish }, { signal, onEvent });
   };
   return throughCrashes(train, signal, () =>
     updateActive({ busy: waiting("Restarting from the last checkpoint"), progress: undefined }),

@@ -12,6 +12,8 @@ export interface ByteStore {
   remove(key: string): Promise<void>;
   /** Undefined while someone else holds the folder. A lock ends with its holder, however that ends. */
   lock(folder: string): Promise<Release | undefined>;
+  /** Where that can be known without taking the lock. */
+  isLocked?(folder: string): Promise<boolean>;
 }
 
 export class StorageFullError extends Error {
@@ -40,6 +42,7 @@ export function within(store: ByteStore, folder: string): ByteStore {
     list: (key) => store.list(inside(key)),
     remove: (key) => store.remove(inside(key)),
     lock: (key) => store.lock(inside(key)),
+    isLocked: async (key) => (await store.isLocked?.(inside(key))) ?? false,
   };
 }
 

@@ -1,6 +1,6 @@
 import { type IDBPDatabase, type IDBPObjectStore, openDB } from "idb";
 import { type ByteStore, checkKey, StorageFullError } from "./byte-store";
-import { lockAcrossTabs } from "./tab-lock";
+import { isLockedInAnyTab, lockAcrossTabs } from "./tab-lock";
 
 const DATABASE = "sr-studio";
 const TABLE = "entries";
@@ -63,6 +63,7 @@ export function indexedDbBytes(): ByteStore {
     remove: (key) => write((table) => [table.delete(checkKey(key)), table.delete(contentsOf(key))]),
 
     lock: (folder) => lockAcrossTabs(`${DATABASE}/${folder}`),
+    isLocked: (folder) => isLockedInAnyTab(`${DATABASE}/${folder}`),
   };
 }
 

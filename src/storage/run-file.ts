@@ -1,7 +1,7 @@
 // A whole run as one file: a zip of its checkpoint, which carries the version, and of its maps.
 
 import { expandZips, zipLibrary } from "../datasets/zip";
-import { type Checkpoint, decodeCheckpoint } from "../training/checkpoint";
+import { type Checkpoint, decodeCheckpoint, encodeCheckpoint } from "../training/checkpoint";
 import type { MapStore } from "../training/run-types";
 import { checkSize } from "../weights/limits";
 import type { ByteStore } from "./byte-store";
@@ -10,14 +10,15 @@ export const RUN_FILE_EXTENSION = "srrun";
 export const CHECKPOINT = "checkpoint.safetensors";
 export const mapKey = (index: number): string => `maps/${index}.png`;
 
-export async function packRun(store: ByteStore): Promise<Blob> {
+/** `unsaved` is a checkpoint that the store refused. It takes the place of the stored one. */
+export async function packRun(store: ByteStore, unsaved?: Checkpoint): Promise<Blob> {
   const { BlobWriter, Uint8ArrayReader, ZipWriter } = await zipLibrary();
   const zip = new ZipWriter(new BlobWriter(), { level: 0, useWebWorkers: false });
   const add = (key: string, bytes: Uint8Array | undefined) => {
     if (!bytes) throw new Error(`This run has no ${key} to export. Let it save first.`);
     return zip.add(key, new Uint8ArrayReader(bytes));
   };
-  await add(CHECKPOINT, await store.get(CHECKPOINT));
+  await add(CHECKPOINT, unsaved ? encodeCheckpoint(unsaved) : await store.get(CHECKPOINT));
   for (const name of await store.list("maps")) await add(`maps/${name}`, await store.get(`maps/${name}`));
   return zip.close();
 }

@@ -67,6 +67,12 @@ describe("a run file", () => {
     expect([...(await back.maps.read(1))]).toEqual([1]);
   });
 
+  test("of work that the store refused has the stored maps too", async () => {
+    const { runs, id } = await storedRun(emptyIndexedDb());
+    const rescued = await runs.unpack(details, await runs.pack(id, { ...checkpoint, step: 11 }));
+    expect(await runs.checkpoint(rescued)).toMatchObject({ step: 11, mapped: 2 });
+  });
+
   test.each([
     ["text", async () => "some text, and no run at all", /safetensors/],
     ["a dataset", () => zipOf({ "a.png": "" }), /lacks checkpoint/],

@@ -34,8 +34,8 @@ export class RunFolder<Details extends object> {
   }
 
   /** The run as one file, to go on with in another browser or on the command line. */
-  pack(): Promise<Blob> {
-    return packRun(this.store);
+  pack(unsaved?: Checkpoint): Promise<Blob> {
+    return packRun(this.store, unsaved);
   }
 
   /** Throws `InUseError` if the run has a writer. Read the checkpoint after this, not before. */
@@ -101,12 +101,16 @@ export class Runs extends Collection<StoredRun> {
     return { ...(await this.run(id).claim({ name, datasetId, validationId, ...changes })), id };
   }
 
+  async hasWriter(id: string): Promise<boolean> {
+    return (await this.store.isLocked?.(id)) ?? false;
+  }
+
   async checkpoint(id: string): Promise<Checkpoint> {
     return this.found(await this.run(id).checkpoint());
   }
 
-  pack(id: string): Promise<Blob> {
-    return this.run(id).pack();
+  pack(id: string, unsaved?: Checkpoint): Promise<Blob> {
+    return this.run(id).pack(unsaved);
   }
 
   /** Stores a run file, or a bare checkpoint, as a new run, and gives its id. */

@@ -9,6 +9,9 @@ const SILENCE_MILLISECONDS = 2000;
 export const lockAcrossTabs = (name: string): Promise<Release | undefined> =>
   navigator.locks ? webLock(name) : connectionLock(name);
 
+export const isLockedInAnyTab = async (name: string): Promise<boolean> =>
+  (await navigator.locks?.query())?.held?.some((lock) => lock.name === name) ?? false;
+
 function webLock(name: string): Promise<Release | undefined> {
   return new Promise((answer, fail) => {
     const held = navigator.locks.request(name, { ifAvailable: true }, (lock) => {

@@ -18,7 +18,7 @@ import { loadModel, type ModelKey } from "./model-source";
 import { openRunData } from "./run-data";
 import { store } from "./shared-store";
 
-export type ListedRun = Listed<StoredRun>;
+export type ListedRun = Listed<StoredRun> & { hasWriter: boolean };
 
 /** A run that has not started. */
 export interface RunPlan extends DataIds {
@@ -36,7 +36,10 @@ export interface PlanCheck {
   addOns: AddOnId[];
 }
 
-export const list = (): Promise<ListedRun[]> => store.runs.list();
+export async function list(): Promise<ListedRun[]> {
+  const runs = await store.runs.list();
+  return Promise.all(runs.map(async (run) => ({ ...run, hasWriter: await store.runs.hasWriter(run.id) })));
+}
 
 /** Throws, with the remedy, if none of the pictures suits the recipe. */
 export async function check(plan: RunPlan): Promise<PlanCheck> {

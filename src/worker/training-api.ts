@@ -5,7 +5,7 @@ import { augmentAt, enabledAugments } from "../recipe/augment-choice";
 import type { Augment } from "../recipe/augment-schema";
 import type { Recipe } from "../recipe/schema";
 import { RUN_FILE_EXTENSION } from "../storage/run-file";
-import { type Checkpoint, encodeCheckpoint, summarise } from "../training/checkpoint";
+import { type Checkpoint, summarise } from "../training/checkpoint";
 import { previewData } from "../training/data-preview";
 import { stoppedAt } from "../training/ending";
 import { type Estimate, estimateRun } from "../training/estimate";
@@ -114,7 +114,7 @@ async function latestCheckpoint(id: string): Promise<Checkpoint> {
 export async function rescue({ id, as }: { id: string; as: "weights" | "run" }): Promise<File> {
   const [{ name }, checkpoint] = await Promise.all([store.runs.summary(id), latestCheckpoint(id)]);
   return as === "run"
-    ? new File([encodeCheckpoint(checkpoint)], `${name}.${RUN_FILE_EXTENSION}`)
+    ? new File([await store.runs.pack(id, checkpoint)], `${name}.${RUN_FILE_EXTENSION}`)
     : new File([encodeModel(modelOf(checkpoint, "last"))], `${name}.safetensors`);
 }
 

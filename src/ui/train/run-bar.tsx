@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { isDone, plannedSteps } from "../../state/run-status";
+import { isDone, plannedSteps, restingState } from "../../state/run-status";
 import type { ListedRun } from "../../state/runs";
 import { showFailure } from "../../state/toasts";
 import { type ActiveRun, finishRun, pauseRun, resumeRun, useTraining } from "../../state/training";
@@ -20,7 +20,7 @@ export function RunBar({ listed }: { listed: ListedRun }) {
   const done = !active && isDone(run);
   return (
     <Panel className="run-bar">
-      {active ? <ActiveProgress run={run} active={active} /> : <RestingProgress run={run} />}
+      {active ? <ActiveProgress run={run} active={active} /> : <RestingProgress listed={listed} />}
       <div className="row">
         {!done && (
           <>
@@ -63,10 +63,11 @@ function ActiveProgress({ run, active }: { run: RunSummary; active: ActiveRun })
   );
 }
 
-function RestingProgress({ run }: { run: RunSummary }) {
+function RestingProgress({ listed }: { listed: ListedRun }) {
+  const { run } = listed;
   return (
     <Progress
-      activity={`${isDone(run) ? "Finished" : "Paused"} at step ${formatSteps(run)}`}
+      activity={`${restingState(listed)} at step ${formatSteps(run)}`}
       detail={`trained for ${formatDuration(run.seconds)}`}
       done={run.step}
       total={plannedSteps(run.recipe) || Number.MAX_SAFE_INTEGER}

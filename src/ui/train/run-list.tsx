@@ -1,5 +1,5 @@
 import { hrefOf, navigate } from "../../state/route";
-import { isDone, plannedSteps, scoreOf } from "../../state/run-status";
+import { isDone, plannedSteps, restingState, scoreOf } from "../../state/run-status";
 import { deleteRun, importRuns, type ListedRun } from "../../state/runs";
 import { showFailure } from "../../state/toasts";
 import { resumeRun, useTraining } from "../../state/training";
@@ -21,7 +21,7 @@ export function formatSteps({ recipe, step }: Pick<RunSummary, "recipe" | "step"
 export function ResumeOffer({ runs }: { runs: ListedRun[] }) {
   const activeId = useTraining((state) => state.active?.id);
   const listed = runs.find(({ id }) => id === activeId) ?? runs.at(0);
-  if (!listed || isDone(listed.run)) return null;
+  if (!listed || isDone(listed.run) || (listed.hasWriter && !activeId)) return null;
   const { id, name, run } = listed;
   const go = () => {
     if (!activeId) resumeRun({ id });
@@ -71,14 +71,13 @@ export function RunList({ runs }: { runs: ListedRun[] }) {
 function RunRow({ listed, training }: { listed: ListedRun; training: boolean }) {
   const { id, name, created, run } = listed;
   const gain = scoreOf(run)?.gain;
-  const atRest = isDone(run) ? "Finished" : "Paused";
   return (
     <tr>
       <td>
         <a href={hrefOf("train", id)}>{name}</a>
       </td>
       <td className="muted">{formatDate(created)}</td>
-      <td>{training ? "Training" : atRest}</td>
+      <td>{training ? "Training" : restingState(listed)}</td>
       <td className="number">{formatSteps(run)}</td>
       <td className="number">{gain === undefined ? "–" : `${formatSigned(gain)} dB`}</td>
       <td className="number">
