@@ -128,15 +128,13 @@ test("score names a picture of another size and a reference without one, and sco
   });
 });
 
-test("a layout must name a folder of the training or the validation set", async () => {
+test("a layout may be meant for any one of a command's sets", async () => {
   const twins = [1, 2].flatMap((seed) => [
-    [`twins/A/${seed}.png`, scene(seed)],
-    [`twins/B/${seed}.png`, reduced(scene(seed), 4)],
+    [`twins/A/${seed}.png`, scene(seed, 96)],
+    [`twins/B/${seed}.png`, reduced(scene(seed, 96), 4)],
   ]);
   await cli.write({ ...Object.fromEntries(twins), "own/a.png": scene(3) });
   const train = "train --data own --scale 4 --steps 1 --batch 1 --patch 8 --out run --val";
-  for (const command of ["inspect own", `${train} own`])
-    expect(await cli.refusal(`${command} --layout nonsense`)).toMatch(/no folder .* "nonsense"/);
   await cli.json(`${train} twins --layout B`);
   const { results } = await cli.json("eval --weights bicubic --scale 4 --data own --data twins --layout B");
   expect(results).toHaveLength(2);

@@ -1,11 +1,11 @@
 import { basename, resolve } from "node:path";
 import { listFiles } from "../datasets/files-node";
-import { type ImportOptions, importDataset, UnknownLayoutError } from "../datasets/import";
+import { type ImportOptions, importDataset } from "../datasets/import";
 import { AmbiguousLayoutError } from "../datasets/pairing";
 import type { OpenDataset } from "../datasets/selection";
 import { provideNodeCodec } from "../image/codec-node";
 import { pictureWorkFor } from "./picture-threads";
-import { say, sayProblems, showCount } from "./progress";
+import { sayProblems, showCount } from "./progress";
 
 export type DataOptions = Pick<ImportOptions, "scale" | "layout">;
 
@@ -29,17 +29,9 @@ export async function checkData(paths: string[], { scale, layout }: DataOptions)
   return { dataset, work, read };
 }
 
-/** For one of several sets, so the layout may be meant for another. Also names what is left out or doubtful. */
+/** Also names each file that is left out or doubtful. */
 export async function openData(paths: string[], options: DataOptions): Promise<OpenDataset> {
-  const data = await checkData(paths, options).catch((error) => {
-    if (!(error instanceof UnknownLayoutError)) throw error;
-    say(`--layout ${options.layout} names nothing in ${paths.join(", ")}, so it is not used there.`);
-    return checkData(paths, { scale: options.scale });
-  });
-  return withFindingsSaid(data);
-}
-
-export function withFindingsSaid(data: OpenDataset): OpenDataset {
+  const data = await checkData(paths, options);
   sayProblems("Skipped", data.dataset.problems);
   sayProblems("Check", data.dataset.warnings);
   return data;

@@ -1,32 +1,22 @@
 // The pictures that a run or a study trains and validates on.
 import { resolve } from "node:path";
-import { UnknownLayoutError } from "../datasets/import";
 import { AmbiguousLayoutError } from "../datasets/pairing";
 import type { Recipe } from "../recipe/schema";
 import { chooseItems } from "../training/run-items";
 import type { RunData } from "../training/run-types";
 import type { DataFlags } from "./flags";
-import { checkData, withFindingsSaid } from "./open-data";
+import { openData } from "./open-data";
 import { say, sayProblems } from "./progress";
 
 export async function openRunData({ data, val, layout }: DataFlags, scale?: number): Promise<RunData> {
   if (!data) throw new Error("There is nothing to train on. Give a folder or zip of pictures as --data.");
-  let onlyForValidation = false;
-  const train = await checkData(data, { scale, layout })
-    .catch((error) => {
-      if (!val || !(error instanceof UnknownLayoutError)) throw error;
-      onlyForValidation = true;
-      return checkData(data, { scale });
-    })
-    .then(withFindingsSaid);
+  const train = await openData(data, { scale, layout });
   if (!val) return { train, validation: val === false ? "none" : undefined };
 
-  const validation = await checkData(val, { scale, layout: onlyForValidation ? layout : undefined })
-    .catch((error) => {
-      if (layout === undefined || !(error instanceof AmbiguousLayoutError)) throw error;
-      return checkData(val, { scale, layout });
-    })
-    .then(withFindingsSaid);
+  const validation = await openData(val, { scale }).catch((error) => {
+    if (layout === undefined || !(error instanceof AmbiguousLayoutError)) throw error;
+    return openData(val, { scale, layout });
+  });
   return { train, validation };
 }
 

@@ -214,8 +214,11 @@ describe("pairs", () => {
     expect([dataset.problems, validationOf(dataset).length]).toEqual([[], validated]);
   });
 
-  test("a layout that names nothing is refused", async () => {
-    await expect(imported(halves, { layout: "nonsense" })).rejects.toThrow(/no folder .* "nonsense"/);
+  test("a layout that names nothing is pointed out, and is no answer where one is needed", async () => {
+    const { warnings } = await imported({ "a.png": scene(1) }, { layout: "nonsense" });
+    expect(warnings).toEqual([{ file: "Mine", reason: expect.stringMatching(/no folder .* "nonsense"/) }]);
+    const twins = { "A/1.png": scene(1), "B/1.png": reduced(scene(1), 2) };
+    await expect(imported(twins, { layout: "nonsense" })).rejects.toThrow(/Two folders hold the same/);
   });
 });
 

@@ -33,11 +33,6 @@ export interface ImportOptions {
   onThumbnail?(path: string, jpeg: Uint8Array): void | Promise<void>;
 }
 
-/** The `layout` names nothing among the files. */
-export class UnknownLayoutError extends DatasetError {
-  override name = "UnknownLayoutError";
-}
-
 type Checked = Match & { facts: HrFacts | Fault };
 type Notes = Pick<Dataset, "problems" | "warnings">;
 
@@ -52,9 +47,9 @@ export async function importDataset(
   notes.problems = [...problems, ...notes.problems];
   if (options.layout !== PLAIN) await askAboutTwinFolders(matches, options.work);
   if (unknownLayout) {
-    throw new UnknownLayoutError(
-      `${name} has no folder or kind of LR named "${options.layout}". Correct the layout, or leave it out.`,
-    );
+    // It may be meant for another of a command's sets, and this one needs none.
+    const reason = `It has no folder or kind of LR named "${options.layout}", so that layout is not used.`;
+    notes.warnings.push({ file: name, reason });
   }
 
   const seen = makeItems(await checkAll(matches, options), notes, options.scale);

@@ -11,7 +11,7 @@ import type { RunRecord } from "./run-record";
 import type { RunOptions } from "./run-types";
 import type { Stepper } from "./stepper";
 import type { Validator } from "./validator";
-import { checkCollapse, checkFinite, collapseLevel, divergence, LossWatch } from "./watchdog";
+import { checkCollapse, checkFinite, collapseLevels, divergence, type Levels, LossWatch } from "./watchdog";
 
 interface StageParts {
   record: RunRecord;
@@ -69,7 +69,7 @@ class Loop {
     }
 
     if (state.step === firstStep) return;
-    const tensors = await this.soundTensors();
+    const tensors = await this.tensorsUnless("ruined");
     if (!tensors) throw divergence("The run has collapsed", state.step);
     if (state.step < end()) return void (await record.save(tensors));
     // The next stage starts from the model, with a fresh optimiser.
@@ -102,23 +102,23 @@ class Loop {
     }
   }
 
-  /** It may only be a dip, so the run goes on. */
+  /** The run goes on either way, and shows in time whether this was a dip. */
   private async saveUnlessCollapsed(): Promise<void> {
     const { record } = this.parts;
-    const tensors = await this.soundTensors();
+    const tensors = await this.tensorsUnless("doubtful");
     if (tensors) await record.save(tensors);
     else record.answerWaiting();
   }
 
-  /** Undefined if they have collapsed. The curve may not show that yet, so the weights are scored here. */
-  private async soundTensors(): Promise<RunTensors | undefined> {
+  /** The curve may not show a collapse yet, so the weights are scored here. */
+  private async tensorsUnless(unfit: keyof Levels): Promise<RunTensors | undefined> {
     const { record, stepper, validator } = this.parts;
     const { state } = record;
     await this.collectLosses(0);
     if (this.lossWatch.hasExploded) return undefined;
     const tensors = await stepper.readTensors();
     checkFinite({ ...tensors, step: state.step });
-    const level = collapseLevel(state);
+    const level = collapseLevels(state)?.[unfit];
     if (!validator || level === undefined) return tensors;
     const latest = state.curves.validation.at(-1);
     const { psnr } =

@@ -40,8 +40,8 @@ test("a collapse that no validation has shown yet is saved neither on request no
   expect([(await asked).step, saved]).toEqual([300, []]);
 });
 
-test("a sound run is saved on a pause between two validations", async () => {
-  const { run, saved } = goingOn(frozen);
+test("a pause is saved while a fall below bicubic may still be a dip", async () => {
+  const { run, saved } = goingOn(frozen, 0);
   await run.train({ stopAt: 303 });
   expect(decodeCheckpoint(saved.at(-1)).step).toBe(303);
 });

@@ -4,9 +4,9 @@ import type { Recipe } from "../recipe/schema";
 import type { Checkpoint, RunState } from "./checkpoint";
 import { DivergenceError } from "./run-types";
 
-/** A collapsed run lies this far below its best, and has lost all its gain over the baseline. */
-const COLLAPSE = { decibels: 4, validations: 4 };
-/** Stands in for the baseline where a run has no gain to lose. A flat grey picture scores about 13 dB. */
+/** A collapsed run lies this far below its best, for this long. A switch of augmentations may cause a shorter dip. */
+const COLLAPSE = { decibels: 4, validations: 4, steps: 200 };
+/** No dip goes this low. A flat grey picture scores about 13 dB. */
 const RUINED_DECIBELS = 15;
 /** Between pictures in 0..1 no term of the loss comes near this. A run may recover from a short spike. */
 const EXPLOSION = { lossPerWeight: 100, steps: 100 };
@@ -41,24 +41,29 @@ export function checkFinite({ weights, step }: Pick<Checkpoint, "weights" | "ste
   }
 }
 
-/** The live PSNR under which this run has collapsed. Undefined while it cannot have. */
-export function collapseLevel({ recipe, step, curves, best }: RunState): number | undefined {
+/** Live PSNRs. Under `ruined` the weights are of no use. Under `doubtful` they may be dead, or in a dip. */
+export type Levels = Record<"ruined" | "doubtful", number>;
+
+/** Undefined while the run cannot have collapsed. */
+export function collapseLevels({ recipe, step, curves, best }: RunState): Levels | undefined {
   const baseline = curves.live?.baseline.psnr;
   if (baseline === undefined || !best || !Number.isFinite(best.psnr)) return undefined;
   // These controls are there to show that they ruin a run.
   const controls = augmentAt(recipe, step)?.controls;
   if (controls?.manifoldMixup.enabled || controls?.shakeDrop.enabled) return undefined;
+  const fallen = best.psnr - COLLAPSE.decibels;
+  const ruined = Math.min(fallen, RUINED_DECIBELS);
   const tradesPsnrAway = recipe.loss.perceptual + recipe.loss.adversarial > 0;
+  if (best.psnr <= baseline || tradesPsnrAway) return { ruined, doubtful: ruined };
   // A dead denoiser passes its input through, and so scores the baseline itself.
-  const noGain = best.psnr > baseline && !tradesPsnrAway ? baseline + 0.1 : RUINED_DECIBELS;
-  return Math.min(best.psnr - COLLAPSE.decibels, noGain);
+  return { ruined, doubtful: Math.max(ruined, Math.min(fallen, baseline + 0.1)) };
 }
 
 export function checkCollapse(state: RunState): void {
-  const level = collapseLevel(state);
-  const latest = state.curves.validation.slice(-COLLAPSE.validations);
-  if (level === undefined || latest.length < COLLAPSE.validations || latest.some(({ psnr }) => psnr >= level))
-    return;
-  const [{ step, psnr }] = latest;
-  throw divergence(`The run collapsed to ${psnr.toFixed(1)} dB`, step);
+  const level = collapseLevels(state)?.doubtful;
+  if (level === undefined) return;
+  const { validation } = state.curves;
+  const since = validation.slice(validation.findLastIndex(({ psnr }) => psnr >= level) + 1);
+  if (since.length < COLLAPSE.validations || state.step - since[0].step < COLLAPSE.steps) return;
+  throw divergence(`The run collapsed to ${since[0].psnr.toFixed(1)} dB`, since[0].step);
 }
