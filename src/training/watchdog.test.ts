@@ -18,7 +18,7 @@ function goingOn(changes, fill) {
   const weights = structuredClone(good.weights);
   if (fill !== undefined) for (const { values } of weights.values()) values.fill(fill);
   const context = memoryContext(engine, data);
-  const recipe = smallRecipe(good.recipe, { steps: 1000 }, changes);
+  const recipe = smallRecipe(good.recipe, { steps: 2000, batch: 1 }, changes);
   return { run: new Run({ ...good, weights, recipe }, context), saved: context.saved };
 }
 

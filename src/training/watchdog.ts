@@ -4,8 +4,9 @@ import type { Recipe } from "../recipe/schema";
 import type { Checkpoint, RunState } from "./checkpoint";
 import { DivergenceError } from "./run-types";
 
-/** A collapsed run lies this far below its best, for this long. A switch of augmentations may cause a shorter dip. */
-const COLLAPSE = { decibels: 4, validations: 4, steps: 200 };
+const COLLAPSE = { decibels: 4, validations: 4 };
+/** Just after CutBlur is switched on, a network may pass its input through for hundreds of steps, and then recover. */
+const LONGEST_DIP_STEPS = 1000;
 /** No dip goes this low. A flat grey picture scores about 13 dB. */
 const RUINED_DECIBELS = 15;
 /** Between pictures in 0..1 no term of the loss comes near this. A run may recover from a short spike. */
@@ -60,10 +61,15 @@ export function collapseLevels({ recipe, step, curves, best }: RunState): Levels
 }
 
 export function checkCollapse(state: RunState): void {
-  const level = collapseLevels(state)?.doubtful;
-  if (level === undefined) return;
+  const levels = collapseLevels(state);
+  if (!levels) return;
   const { validation } = state.curves;
-  const since = validation.slice(validation.findLastIndex(({ psnr }) => psnr >= level) + 1);
-  if (since.length < COLLAPSE.validations || state.step - since[0].step < COLLAPSE.steps) return;
-  throw divergence(`The run collapsed to ${since[0].psnr.toFixed(1)} dB`, since[0].step);
+  for (const [level, patience] of [
+    [levels.ruined, 0],
+    [levels.doubtful, LONGEST_DIP_STEPS],
+  ]) {
+    const since = validation.slice(validation.findLastIndex(({ psnr }) => psnr >= level) + 1);
+    if (since.length >= COLLAPSE.validations && state.step - since[0].step >= patience)
+      throw divergence(`The run collapsed to ${since[0].psnr.toFixed(1)} dB`, since[0].step);
+  }
 }
