@@ -1,7 +1,6 @@
-import envPaths from "env-paths";
 import { type BackendChoice, DeviceLostError, type Engine } from "../compute/engine";
-import { diskBytes } from "../storage/disk-node";
 import { tuningStore } from "../storage/tuning";
+import { userCache } from "./cache";
 import { say } from "./progress";
 
 /** A device that is lost this often, with nothing saved between, would be lost for ever. */
@@ -38,8 +37,7 @@ export class Device {
 
   private async open(): Promise<Engine> {
     const { openNodeEngine } = await import("../compute/open-engine-node");
-    const cache = process.env.SR_STUDIO_CACHE ?? envPaths("sr-studio", { suffix: "" }).cache;
-    const engine = await openNodeEngine(this.choice, tuningStore(diskBytes(cache)));
+    const engine = await openNodeEngine(this.choice, tuningStore(userCache()));
     const { backend, adapter, fallbackReason } = engine.info;
     say(`Computing on ${backend}: ${adapter}.`);
     if (fallbackReason) say(fallbackReason);

@@ -4,8 +4,10 @@ import { type ImportOptions, importDataset } from "../datasets/import";
 import { AmbiguousLayoutError } from "../datasets/pairing";
 import type { OpenDataset } from "../datasets/selection";
 import { provideNodeCodec } from "../image/codec-node";
+import { userCache } from "./cache";
 import { pictureWorkFor } from "./picture-threads";
 import { sayProblems, showCount } from "./progress";
+import { rememberingChecks } from "./remembered-checks";
 
 export type DataOptions = Pick<ImportOptions, "scale" | "layout">;
 
@@ -15,7 +17,7 @@ export async function checkData(paths: string[], { scale, layout }: DataOptions)
   const name = paths.map((path) => basename(resolve(path))).join(" + ");
   const files = await listFiles(paths);
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const work = pictureWorkFor(files);
+  const work = rememberingChecks(pictureWorkFor(files), userCache());
   const onProgress = (done: number, total: number) => showCount(`Checking ${name}`, done, total);
   const dataset = await importDataset(name, files, { work, scale, layout, onProgress }).catch((error) => {
     if (error instanceof AmbiguousLayoutError) error.message += " Give it as --layout.";
