@@ -40,16 +40,20 @@ describe("zips", () => {
     expect((await unzip(zip))[0].path).toBe("set/café.png");
   });
 
-  test("in a Shift-JIS name, a letter's second byte is no folder's end", async () => {
-    // 表示.png, and 写真\ソ.png from a tool that puts `\` between folders.
-    const names = ["\x95\\\x8e\xa6.png", "\x8e\xca\x90^\\\x83\\.png"];
+  test.each([
+    ["in Shift-JIS 表示.png has no folder", ["\x95\\\x8e\xa6.png", "a.png"], "set/ò\\Äª.png"],
+    ["in code page 437 Café\\1.png has one", ["Caf\x82\\1.png", "Caf\x82\\2.png"], "set/Café/1.png"],
+    ["other folders show that it has one", ["Caf\x82\\1.png", "hr\\2.png", "a.png"], "set/Café/1.png"],
+  ])("a backslash after a byte that is not ASCII: %s", async (_, names, path) => {
     const encodeText = (text) => new Uint8Array(Buffer.from(text, "latin1"));
     const contents = Object.fromEntries(names.map((name) => [name, "x"]));
-    const files = await unzip(await zipOf(contents, { useUnicodeFileNames: false, encodeText }));
-    expect(files.map(({ path }) => path)).toEqual(["set/ò\\Äª.png", "set/Ä╩É^/â\\.png"]);
-    expect(await unzip(await zipOf({ "桜\\": "", "桜\\a.png": "x" }))).toMatchObject([
-      { path: "set/桜/a.png" },
-    ]);
+    const [first] = await unzip(await zipOf(contents, { useUnicodeFileNames: false, encodeText }));
+    expect(first.path).toBe(path);
+  });
+
+  test("in UTF-8, a backslash always ends a folder", async () => {
+    const files = await unzip(await zipOf({ "桜\\": "", "桜\\a.png": "x", "b.png": "x" }));
+    expect(files.map(({ path }) => path)).toEqual(["set/桜/a.png", "set/b.png"]);
   });
 
   test("a zip that is cut short or has a password says so", async () => {

@@ -157,7 +157,7 @@ describe("pairs", () => {
     await expect(imported(turned)).rejects.toThrow(/32×24 .* 48×64, so one looks rotated.*EXIF/);
   });
 
-  test("12 bits in 16 beside 8 bits are left out, but dark pictures and low-light pairs are not", async () => {
+  test("12 bits in 16 beside 8 bits are pointed out, but dark pictures and low-light pairs are not", async () => {
     const [hr, lr] = [scene(1), reduced(scene(1), 2)];
     const dark = (picture) => ({ ...picture, rgb: picture.rgb.map((value) => value / 16) });
     const deep = (picture) => ({ ...picture, rgb: Uint16Array.from(picture.rgb, (value) => value * 257) });
@@ -172,9 +172,9 @@ describe("pairs", () => {
     const files = Object.entries(cases).flatMap(([name, pair]) =>
       ["hr", "lr"].map((side, at) => [`${side}/${name}.png`, pair[at]]),
     );
-    const { items, problems } = await imported(Object.fromEntries(files));
-    expect(items.map(({ name }) => name).sort()).toEqual(Object.keys(cases).slice(2));
-    expect(reasons(problems)).toMatchObject(
+    const { items, warnings } = await imported(Object.fromEntries(files));
+    expect(items).toHaveLength(6);
+    expect(reasons(warnings.filter(({ reason }) => reason.includes("16 bits")))).toEqual(
       matching({
         "lr/dim target.png": /HR file .* 16 bits.* 8-bit LR/,
         "lr/dim input.png": /LR file .* 16 bits/,

@@ -23,14 +23,14 @@ export function ratioOf(hr: Size, lr: Size): number | undefined {
 }
 
 /** Beside an 8-bit file, a camera's 12 bits in a 16-bit one are 16 times as dark, and 14 bits 4 times. */
-export function depthFault(hr: Picture, lr: Picture): string | undefined {
+export function doubtAboutDepth(hr: Picture, lr: Picture): string | undefined {
   if (whiteOf(hr.rgb) === whiteOf(lr.rgb)) return undefined;
   const [deep, shallow] = whiteOf(hr.rgb) === 255 ? [lr, hr] : [hr, lr];
   if (headroomOf(deep) === 1 || meanLevel(shallow) <= 3 * meanLevel(deep) + 1) return undefined;
   const [dark, bright] = deep === hr ? ["HR", "LR"] : ["LR", "HR"];
   return (
     `The ${dark} file fills only part of its 16 bits, so it is far darker than the 8-bit ${bright} file. ` +
-    "Stretch it to the full range, or save both at one depth."
+    "Unless the model is to learn that too, stretch it to the full range."
   );
 }
 

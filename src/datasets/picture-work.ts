@@ -10,7 +10,7 @@ import { Draws } from "../recipe/random";
 import type { Degradation } from "../recipe/schema";
 import { degrade, methodOf } from "./degrade";
 import { brightened, fingerprintOf, isBlank, type Signature, shrink, signatureOf } from "./likeness";
-import { depthFault, doubtAbout, ratioOf } from "./pair-check";
+import { doubtAbout, doubtAboutDepth, ratioOf } from "./pair-check";
 
 const THUMBNAIL_SIDE = 160;
 /** The LR pixels around a tile that reach into it through blurring, reducing and enlarging again. */
@@ -147,11 +147,10 @@ async function lookAt(bytes: Uint8Array): Promise<Picture | Fault> {
 async function checkLr(decodedHr: Picture, hr: Picture, bytes: Uint8Array): Promise<LrFacts | Fault> {
   const decoded = await lookAt(bytes);
   if ("fault" in decoded) return decoded;
-  const fault = depthFault(decodedHr, decoded);
-  if (fault) return { fault };
   const lr = brightened(decoded);
   const ratio = ratioOf(hr, lr);
-  const doubt = ratio === undefined ? undefined : doubtAbout(hr, lr, ratio);
+  const doubt =
+    ratio === undefined ? undefined : (doubtAboutDepth(decodedHr, decoded) ?? doubtAbout(hr, lr, ratio));
   return { width: lr.width, height: lr.height, signature: signatureOf(lr), doubt };
 }
 

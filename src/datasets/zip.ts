@@ -54,8 +54,8 @@ async function readEntries(reader: Reader<unknown>): Promise<FileEntry[]> {
   const entries: FileEntry[] = [];
   let unpacked = 0;
   for await (const entry of zip.getEntriesGenerator()) {
-    entry.filename = withSlashes(entry.filename, entry.filenameUTF8);
-    if (entry.directory || entry.filename.endsWith("/") || isSystemFile(entry.filename)) continue;
+    const slashed = withSlashes(entry.filename);
+    if (entry.directory || slashed.endsWith("/") || isSystemFile(slashed)) continue;
     if (entries.push(entry) > MAX_FILES) throw new DatasetError(TOO_MANY_FILES);
     unpacked += entry.uncompressedSize;
     if (unpacked > MAX_UNPACKED_BYTES) {
@@ -64,12 +64,19 @@ async function readEntries(reader: Reader<unknown>): Promise<FileEntry[]> {
       );
     }
   }
+  if (hasBackslashedFolders(entries))
+    for (const entry of entries) entry.filename = withSlashes(entry.filename);
   return entries;
 }
 
+const withSlashes = (name: string) => name.replaceAll("\\", "/");
+
 /** Old Windows tools put `\` between folders. But in Shift-JIS, GBK and Big5 that byte may be a letter's second. */
-const withSlashes = (name: string, isUtf8: boolean): string =>
-  name.replace(isUtf8 ? /\\/g : /\P{ASCII}.|\\/gu, (found) => (found === "\\" ? "/" : found));
+function hasBackslashedFolders(entries: FileEntry[]): boolean {
+  const isCertain = ({ filename, filenameUTF8 }: FileEntry) =>
+    (filenameUTF8 ? filename : filename.replace(/\P{ASCII}./gu, "")).includes("\\");
+  return entries.some(isCertain) || entries.every(({ filename }) => /^[^/]*\\[^/]*$/.test(filename));
+}
 
 /** Where a file manager would unpack it: `hr.zip` into `hr/`, unless it brings a folder of about that name. */
 function folderFor(path: string, entries: FileEntry[]): string {

@@ -20,5 +20,5 @@ export async function describeEngine(): Promise<void> {
 export async function findEngineAgain(signal: AbortSignal): Promise<void> {
   const { info } = useEngine.getState();
   if (info && !signal.aborted) await worker.awaitReturn(info, { signal });
-  await describeEngine();
+  if (!signal.aborted) await describeEngine();
 }

@@ -57,8 +57,10 @@ class Loop {
     const firstStep = state.step;
     const plannedSteps = state.recipe.steps;
     const end = () => Math.min(stage.end, lastStepOf(state.recipe));
+    // Leaving takes a save, so a new plan waits for a spike of the loss to pass.
+    const isReplanned = () => state.recipe.steps !== plannedSteps && !this.lossWatch.hasExploded;
 
-    while (state.step < Math.min(end(), stopAt) && !signal?.aborted && state.recipe.steps === plannedSteps) {
+    while (state.step < Math.min(end(), stopAt) && !signal?.aborted && !isReplanned()) {
       await this.issueStep();
       await this.collectLosses(STEPS_IN_FLIGHT - 1);
       if (state.step === end() || this.validationIsDue()) await this.validate();

@@ -36,10 +36,10 @@ export interface IssuedStep {
 /** ESRGAN's. The generator's own rate may be far higher, which a discriminator does not survive. */
 const DISCRIMINATOR_RATE = 1e-4;
 /**
- * WASM cannot try a size out, since a full heap is the end of it. Its 4 GB must hold nearly four times the
+ * WASM cannot try a size out, since a full heap is the end of it. Its 4 GB must hold up to 3.6 times a pass's
  * activations, and the weights.
  */
-const WASM_ACTIVATION_BYTES = 750e6;
+const WASM_ACTIVATION_BYTES = { usual: 750e6, most: 1e9 };
 
 /** Makes the updates of one stage: batch → augmented batch → gradients → new weights. */
 export class Stepper {
@@ -169,8 +169,9 @@ export class Stepper {
   private async fittingPass(controls: Controls): Promise<GradientPass | undefined> {
     const { engine, networks, recipe, stage } = this;
     if (engine.info.backend === "wasm") {
-      const fewest = Math.ceil(costOf(recipe, stage).activationBytes / WASM_ACTIVATION_BYTES);
-      this.parts = Math.max(this.parts, fewest);
+      const bytes = costOf(recipe, stage).activationBytes;
+      if (bytes / recipe.batch > WASM_ACTIVATION_BYTES.most) return undefined;
+      this.parts = Math.min(recipe.batch, Math.ceil(bytes / WASM_ACTIVATION_BYTES.usual));
     }
     for (; this.parts <= recipe.batch; this.parts++) {
       if (recipe.batch % this.parts !== 0) continue;
