@@ -2,9 +2,7 @@
 import { join } from "node:path";
 import type { EngineInfo } from "../compute/engine";
 import type { AddOnSource } from "../metrics/add-ons";
-import { countParameters } from "../models/parameters";
-import { buildNetwork } from "../models/registry";
-import type { ModelSpec } from "../models/spec";
+import { parameterCountOf } from "../models/registry";
 import { describeAugment } from "../recipe/augment-choice";
 import { lastStepOf } from "../recipe/stages";
 import { baselineOf } from "../recipe/titles";
@@ -27,8 +25,6 @@ interface RunParts {
   data: RunData;
   addOns: AddOnSource;
 }
-
-export const parametersOf = (spec: ModelSpec): number => countParameters([buildNetwork(spec).outputs.image]);
 
 export async function trainRun(start: Checkpoint, parts: RunParts, stopAt?: number): Promise<Report> {
   const { directory, writer, device, data, addOns } = parts;
@@ -56,7 +52,7 @@ export function describeRun({ recipe, spec, step, dataset, pictures }: Checkpoin
   const length =
     recipe.hours === undefined ? counted(lastStepOf(recipe), "step") : counted(recipe.hours, "hour");
   return (
-    `${recipe.model} ×${recipe.scale} (${counted(parametersOf(spec), "parameter")}) for ${length}` +
+    `${recipe.model} ×${recipe.scale} (${counted(parameterCountOf(spec), "parameter")}) for ${length}` +
     `${step > 0 ? `, from step ${step}` : ""}. ${describeAugment(recipe.augment)}. ` +
     `${counted(pictures.train.length, "picture")} of ${dataset} to train on, ` +
     `${pictures.validation.length} to validate on.`
@@ -87,7 +83,7 @@ function reportRun(
       steps: lastStepOf(recipe),
       finished,
       seconds,
-      parameters: parametersOf(spec),
+      parameters: parameterCountOf(spec),
       backend,
       adapter,
       psnr: final?.last.psnr ?? null,

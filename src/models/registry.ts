@@ -11,6 +11,7 @@ import { span } from "./architectures/span";
 import { srcnn } from "./architectures/srcnn";
 import { makeFrame } from "./frame";
 import type { Network } from "./layers";
+import { countParameters } from "./parameters";
 import type { Entry, ModelSpec, Settings } from "./spec";
 
 export const architectures: readonly Architecture[] = [
@@ -80,3 +81,7 @@ export function buildNetwork({ name, settings, scale, entry }: ModelSpec): Netwo
   const frame = makeFrame(entry, scale);
   return { input: frame.input, outputs: architectureOf(name).family.build(frame, settings) };
 }
+
+/** Those that make the picture: EU-DC's gate is not among them. */
+export const parameterCountOf = (spec: ModelSpec): number =>
+  countParameters([buildNetwork(spec).outputs.image]);

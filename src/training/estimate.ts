@@ -2,8 +2,7 @@
 import type { CompileOptions, Engine } from "../compute/engine";
 import { flopsOf } from "../models/analysis";
 import { sortNodes } from "../models/graph";
-import { countParameters } from "../models/parameters";
-import { buildNetwork } from "../models/registry";
+import { buildNetwork, parameterCountOf } from "../models/registry";
 import { parseRecipe, specOf } from "../recipe/parse";
 import type { Recipe } from "../recipe/schema";
 import { stagesOf } from "../recipe/stages";
@@ -42,7 +41,7 @@ export async function estimateRun(
     mappingFlops(recipe, options.pixels) * secondsPerFlop,
   );
   return {
-    parameters: countParameters([buildNetwork(specOf(recipe)).outputs.image]),
+    parameters: parameterCountOf(specOf(recipe)),
     bytes: Math.max(...costs.map(({ activationBytes, weightBytes }) => activationBytes + weightBytes)),
     seconds: recipe.hours === undefined ? seconds : 3600 * recipe.hours,
   };

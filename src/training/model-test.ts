@@ -11,8 +11,7 @@ import {
   type Restorer,
 } from "../metrics/evaluate";
 import { resolveProtocol } from "../metrics/protocol";
-import { countParameters } from "../models/parameters";
-import { buildNetwork } from "../models/registry";
+import { parameterCountOf } from "../models/registry";
 import type { Model } from "../models/spec";
 import { changeRecipe } from "../recipe/parse";
 import type { Degradation, ProtocolName, Recipe } from "../recipe/schema";
@@ -87,7 +86,7 @@ export async function testModel(
       model: network?.model.spec,
       onProgress: (done) => onProgress?.(done, items.length),
     });
-    const parameters = network ? countParameters([buildNetwork(network.model.spec).outputs.image]) : 0;
+    const parameters = network ? parameterCountOf(network.model.spec) : 0;
     const { task, scale } = recipe;
     return {
       task,

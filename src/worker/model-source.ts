@@ -1,7 +1,6 @@
 // The three places that a model can come from, behind one kind of key.
 
-import { countParameters } from "../models/parameters";
-import { buildNetwork } from "../models/registry";
+import { parameterCountOf } from "../models/registry";
 import type { ModelSpec } from "../models/spec";
 import { specOf } from "../recipe/parse";
 import { stagesOf } from "../recipe/stages";
@@ -80,7 +79,7 @@ export async function loadModel(key: ModelKey): Promise<NamedModel> {
 }
 
 function entryOf(origin: ModelOrigin, facts: Omit<ModelEntry, "key" | "origin" | "parameters">): ModelEntry {
-  const parameters = countParameters([buildNetwork(facts.spec).outputs.image]);
+  const parameters = parameterCountOf(facts.spec);
   return { ...facts, origin, key: `${origin}/${facts.id}`, parameters };
 }
 

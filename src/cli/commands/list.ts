@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { countParameters } from "../../models/parameters";
-import { architectureOf, buildNetwork, makeSpec, modelNames } from "../../models/registry";
+import { architectureOf, makeSpec, modelNames, parameterCountOf } from "../../models/registry";
 import { type Preset, presets } from "../../recipe/presets";
 import { recipeSchema } from "../../recipe/schema";
 import { studyPresets } from "../../recipe/study-presets";
@@ -16,8 +15,8 @@ const listings = {
   networks: () =>
     modelNames.map((name) => {
       const { description, defaults: settings } = architectureOf(name);
-      const { image } = buildNetwork(makeSpec(name, { scale: 4, entry: "nearest" })).outputs;
-      return { name, parametersAtX4: countParameters([image]), description, settings };
+      const parametersAtX4 = parameterCountOf(makeSpec(name, { scale: 4, entry: "nearest" }));
+      return { name, parametersAtX4, description, settings };
     }),
 
   studies: () => Object.entries(studyPresets).map(([name, { title, data }]) => ({ name, title, data })),
