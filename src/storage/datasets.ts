@@ -3,7 +3,7 @@
 
 import { areEqual, withoutCopies } from "../datasets/copies";
 import { DATASET_VERSION, type Dataset, DatasetError, type SourceFile } from "../datasets/dataset";
-import { type ImportOptions, importDataset } from "../datasets/import";
+import type { ImportOptions } from "../datasets/import";
 import type { PictureWork } from "../datasets/picture-work";
 import type { OpenDataset } from "../datasets/selection";
 import { refuseNewer } from "../recipe/parse";
@@ -77,6 +77,8 @@ export class Datasets extends Collection<StoredDataset> {
     files: SourceFile[],
     options: AddOptions,
   ): Promise<void> {
+    // Loaded late, since the first screen only lists datasets.
+    const { importDataset } = await import("../datasets/import");
     const folder = this.folder(id);
     const earlier = await this.manifest(id);
     const kept = earlier?.files ?? [];
