@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
+import { AmbiguousLayoutError } from "../datasets/dataset";
 import { listFiles } from "../datasets/files-node";
 import { type ImportOptions, importDataset } from "../datasets/import";
-import { AmbiguousLayoutError } from "../datasets/pairing";
 import type { OpenDataset } from "../datasets/selection";
 import { provideNodeCodec } from "../image/codec-node";
 import { userCache } from "./cache";

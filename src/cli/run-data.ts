@@ -1,6 +1,6 @@
 // The pictures that a run or a study trains and validates on.
 import { resolve } from "node:path";
-import { AmbiguousLayoutError } from "../datasets/pairing";
+import { AmbiguousLayoutError } from "../datasets/dataset";
 import type { Recipe } from "../recipe/schema";
 import { chooseItems } from "../training/run-items";
 import type { RunData } from "../training/run-types";

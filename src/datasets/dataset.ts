@@ -47,6 +47,21 @@ export class DatasetError extends Error {
   override name = "DatasetError";
 }
 
+/** The choice that takes every picture as HR, whatever its path says. */
+export const PLAIN = "plain";
+
+/** The files can be read in several ways. Import them again with one of `choices` as the `layout`. */
+export class AmbiguousLayoutError extends DatasetError {
+  override name = "AmbiguousLayoutError";
+
+  constructor(
+    readonly question: string,
+    readonly choices: string[],
+  ) {
+    super(`${question} Choose the layout ${choices.map((choice) => `"${choice}"`).join(" or ")}.`);
+  }
+}
+
 /** What the importer found, as plain data. */
 export interface Dataset {
   version: number;

@@ -1,10 +1,12 @@
 // One importer for a drop, a zip or a directory: pair the files by path, check each, and split them.
 
 import {
+  AmbiguousLayoutError,
   DATASET_VERSION,
   type Dataset,
   DatasetError,
   type Item,
+  PLAIN,
   type Problem,
   type SourceFile,
 } from "./dataset";
@@ -14,7 +16,7 @@ import { layoutName, namedSplit, sceneOf } from "./layouts";
 import { distance, sketchOf } from "./likeness";
 import { filesAtOnce, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
-import { AmbiguousLayoutError, type Match, matchAsChosen, PLAIN, pairFiles, problem } from "./pairing";
+import { type Match, matchAsChosen, pairFiles, problem } from "./pairing";
 import { type Hints, stemOf } from "./path-hints";
 import type { Fault, HrFacts, PictureWork } from "./picture-work";
 import { halves } from "./sides";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { AmbiguousLayoutError, PLAIN } from "./dataset";
 import { layoutName, namedSplit } from "./layouts";
-import { AmbiguousLayoutError, PLAIN, pairFiles } from "./pairing";
+import { pairFiles } from "./pairing";
 import { sift } from "./sift";
 
 const pair = (paths, choice?) => pairFiles(sift(paths.map((path) => ({ path, size: 1 }))).pictures, choice);

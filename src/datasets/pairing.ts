@@ -1,7 +1,7 @@
 // Finds the LR files of each HR picture from paths alone: by name, never by position.
 
 import { EMPTY_FILE } from "../image/formats";
-import { DatasetError, type Problem, type SourceFile } from "./dataset";
+import { AmbiguousLayoutError, PLAIN, type Problem, type SourceFile } from "./dataset";
 import { groupBy } from "./group-by";
 import {
   foldersOf,
@@ -14,21 +14,7 @@ import {
 } from "./path-hints";
 import { wordsForSides } from "./sides";
 
-/** The choice that takes every picture as HR, whatever its path says. */
-export const PLAIN = "plain";
 export const MAX_SCALE = 4;
-
-/** The files can be read in several ways. Import them again with one of `choices` as the `layout`. */
-export class AmbiguousLayoutError extends DatasetError {
-  override name = "AmbiguousLayoutError";
-
-  constructor(
-    readonly question: string,
-    readonly choices: string[],
-  ) {
-    super(`${question} Choose the layout ${choices.map((choice) => `"${choice}"`).join(" or ")}.`);
-  }
-}
 
 export interface Match {
   hr: Hints;

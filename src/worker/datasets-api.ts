@@ -1,5 +1,5 @@
 import type { Dataset } from "../datasets/dataset";
-import { AmbiguousLayoutError, PLAIN } from "../datasets/pairing";
+import { AmbiguousLayoutError, PLAIN } from "../datasets/dataset";
 import { expandZips } from "../datasets/zip";
 import type { OpenStoredDataset, StoredDataset } from "../storage/datasets";
 import type { Listed } from "../storage/records";
