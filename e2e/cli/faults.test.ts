@@ -7,6 +7,9 @@ import { main, workspace } from "./workspace";
 
 const cli = await workspace();
 const train = "train --data photos --recipe tiny.json";
+const losable = {
+  through: [process.execPath, "--import", new URL("lose-device.js", import.meta.url).href, main],
+};
 
 test("a running run has one writer, and Ctrl-C saves it", async () => {
   const first = cli.start(`${train} --steps 1000000 --out busy --json`);
@@ -49,8 +52,7 @@ test("a batch that is too large for WASM's heap is split", async () => {
 
 test("a run goes on by itself when its GPU device is lost", async () => {
   await offerSwiftShader();
-  const through = [process.execPath, "--import", new URL("lose-device.js", import.meta.url).href, main];
-  const run = cli.start(`${train} --steps 30 --no-val --out lost --backend webgpu --json`, { through });
+  const run = cli.start(`${train} --steps 30 --no-val --out lost --backend webgpu --json`, losable);
   await run.says(/to train on/);
   run.child.kill("SIGUSR2");
   const { status, stdout, stderr } = await run.ended;
@@ -60,6 +62,21 @@ test("a run goes on by itself when its GPU device is lost", async () => {
 
   await cli.json(`${train} --steps 30 --no-val --out kept --backend webgpu`);
   expect(cli.checkpoint("lost").weights).toEqual(cli.checkpoint("kept").weights);
+});
+
+test("a table of scores goes on from its last cell when the GPU device is lost", async () => {
+  await offerSwiftShader();
+  await cli.json(`${train} --out scored`);
+  await cli.write({ "wide/0.png": scene(7, 400, 200) });
+  const command =
+    "eval --weights scored/model.safetensors --weights bicubic --data photos --data wide --backend webgpu";
+  const evaluation = cli.start(`${command} --json`, losable);
+  await evaluation.says(/Scored/);
+  evaluation.child.kill("SIGUSR2");
+  const { status, stdout, stderr } = await evaluation.ended;
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/The GPU was lost/)]);
+  const cells = ({ results }) => results.map(({ model, dataset, mean }) => ({ model, dataset, mean }));
+  expect(cells(JSON.parse(stdout))).toEqual(cells(await cli.json(command)));
 });
 
 // Only Vulkan can be told to find no driver.

@@ -80,6 +80,7 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     await trainPast(page, saved);
     await button(page, "Pause").click();
     await expect(page.getByText("storage is full")).toBeVisible();
+    expect(await stepAfter(page, "Stopped at")).toBeGreaterThan(saved);
 
     const run = await downloadOf(page, () => button(page, "Download the unsaved run").click());
     const { step, recipe } = await unpackRun(new Blob([run.bytes]), {});

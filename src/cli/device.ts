@@ -17,17 +17,17 @@ export class Device {
     return this.opened;
   }
 
-  /** Calls `work` again on a new engine when the device is lost. It must go on from its last `onSaved`. */
-  async surviving<Result>(work: (engine: Engine, onSaved: () => void) => Promise<Result>): Promise<Result> {
+  /** Calls `work` again when the device is lost. It must ask for the engine anew, and go on from its last `onSaved`. */
+  async surviving<Result>(work: (onSaved: () => void) => Promise<Result>): Promise<Result> {
     for (let losses = 0; ; ) {
-      const engine = await this.engine();
       try {
-        return await work(engine, () => {
+        return await work(() => {
           losses = 0;
         });
       } catch (error) {
         if (!(error instanceof DeviceLostError) || ++losses === MOST_LOSSES) throw error;
         say("The GPU was lost. Opening it again, to go on from what was saved.");
+        const engine = await this.engine();
         await engine.dispose();
         await (await import("../compute/open-engine-node")).awaitNodeAdapter(engine.info);
         this.opened = undefined;

@@ -1,5 +1,5 @@
 // What `eval` and `score` share: the metrics' add-ons, and the table of pictures.
-import type { Evaluation, MetricName, Scores } from "../metrics/evaluate";
+import type { Evaluation, MetricName, Scorers, Scores } from "../metrics/evaluate";
 import { loadScorers } from "../metrics/scorers";
 import { formatScore } from "../training/tables";
 import { addOnFolder } from "./add-on-folder";
@@ -7,8 +7,15 @@ import type { Device } from "./device";
 import type { MetricFlags } from "./flags";
 import { columns, counted } from "./text";
 
-export const scorersFor = (flags: MetricFlags, device: Device) =>
-  loadScorers(flags, addOnFolder(flags.assets), () => device.engine());
+/** Calls `score` again, with new scorers, if the device is lost. */
+export const withScorers = <Result>(
+  flags: MetricFlags,
+  device: Device,
+  score: (scorers: Scorers, onScored: () => void) => Promise<Result>,
+): Promise<Result> =>
+  device.surviving(async (onScored) =>
+    score(await loadScorers(flags, addOnFolder(flags.assets), () => device.engine()), onScored),
+  );
 
 const scoreCells = (metrics: MetricName[], scores: Scores): string[] =>
   metrics.map((metric) => formatScore(metric, scores[metric] as number));

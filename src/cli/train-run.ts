@@ -33,7 +33,8 @@ export async function trainRun(start: Checkpoint, parts: RunParts, stopAt?: numb
   say(describeRun(start));
   const { maps, save } = writer;
   const reached = await device
-    .surviving(async (engine, onSaved) => {
+    .surviving(async (onSaved) => {
+      const engine = await device.engine();
       const context = { engine, data, addOns, maps, save, onEvent: runProgress(onSaved) };
       return new Run(await directory.checkpoint(), context).train({ signal, stopAt });
     })

@@ -3,6 +3,7 @@ import type { Cell, TableRequest } from "../worker/model-table-api";
 import type { Activity } from "../worker/task";
 import { createForTheTab } from "./for-the-tab";
 import { type Cancellable, showingProgress } from "./long-work";
+import { throughCrashes } from "./recovery";
 import { saveFile } from "./save-file";
 import { connect } from "./worker-client";
 
@@ -44,14 +45,16 @@ export function scoreTable(request: TableRequest): Promise<void> {
   return showingProgress(
     "Loading the models",
     (scoring) => useScoring.setState({ scoring }),
-    ({ signal, onEvent: report }) => {
-      const onEvent = (event: Activity | Cell) => {
-        if ("activity" in event) return report(event);
-        cells.push(event);
-        useModelTable.setState({ table: { request, cells: [...cells] } });
-      };
-      return tableWorker.score(request, { signal, onEvent });
-    },
+    ({ signal, onEvent: report }) =>
+      throughCrashes((onScored) => {
+        const onEvent = (event: Activity | Cell) => {
+          if ("activity" in event) return report(event);
+          cells.push(event);
+          useModelTable.setState({ table: { request, cells: [...cells] } });
+          onScored();
+        };
+        return tableWorker.score({ ...request, from: cells.length }, { signal, onEvent });
+      }, signal),
   );
 }
 

@@ -7,12 +7,15 @@ const MAX_RECOVERIES = 4;
 /** For the dead worker's lock to go. It grows with each try. */
 const RECOVERY_MILLISECONDS = 1000;
 
-/** Calls `work` again whenever its worker or GPU is lost. `work` calls `onSaved` whenever it gets further. */
-export async function throughCrashes(
-  work: (onSaved: () => void) => Promise<void>,
+/**
+ * Calls `work` again whenever its worker or GPU is lost. `work` calls `onSaved` whenever it gets further.
+ * Undefined if `signal` ends it between two tries.
+ */
+export async function throughCrashes<Result>(
+  work: (onSaved: () => void) => Promise<Result>,
   signal: AbortSignal,
   onRestart?: () => void,
-): Promise<void> {
+): Promise<Result | undefined> {
   let recoveries = 0;
   while (!signal.aborted) {
     try {

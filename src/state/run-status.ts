@@ -4,7 +4,7 @@ import type { Augment } from "../recipe/augment-schema";
 import { MAX_STEPS, type Recipe } from "../recipe/schema";
 import { lastStepOf } from "../recipe/stages";
 import type { RunSummary } from "../training/checkpoint";
-import type { ListedRun } from "../worker/runs-api";
+import type { ListedRun } from "./runs";
 
 /** The final score if there is one, else the latest on the curve. */
 export function scoreOf({ final, curves: { live, validation } }: RunSummary) {
@@ -24,8 +24,10 @@ export const isDone = ({ recipe, step, curves, final }: RunSummary): boolean =>
   step >= lastStepOf(recipe) && (final !== undefined || curves.live === undefined);
 
 /** Of a run that this tab is not training. */
-export const restingState = ({ run, hasWriter }: ListedRun): string =>
-  isDone(run) ? "Finished" : hasWriter ? "Training in another tab" : "Paused";
+export function restingState({ run, hasWriter, isUnsaved }: ListedRun): string {
+  if (isUnsaved) return "Stopped";
+  return isDone(run) ? "Finished" : hasWriter ? "Training in another tab" : "Paused";
+}
 
 /** As last chosen, though its delay may not be over. */
 export const latestAugment = ({ augment, changes }: Recipe): Augment => changes.at(-1)?.augment ?? augment;

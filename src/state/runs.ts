@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { RunSummary } from "../training/checkpoint";
-import type { ListedRun } from "../worker/runs-api";
+import type { ListedRun as StoredRun } from "../worker/runs-api";
 import type { PickedFile } from "../worker/task";
 import { refreshModels } from "./models";
 import { navigate, useRoute } from "./route";
@@ -9,7 +9,8 @@ import { notify, showFailure } from "./toasts";
 import { useRefresh } from "./use-refresh";
 import { connect } from "./worker-client";
 
-export type { ListedRun };
+/** `isUnsaved` while it trains here and after a fault, when it shows the steps since its last save too. */
+export type ListedRun = StoredRun & { isUnsaved?: boolean };
 
 export const runsWorker = connect("runs", "library");
 
@@ -35,7 +36,7 @@ export async function refreshRuns(): Promise<void> {
 }
 
 export const currentRuns = ({ stored, ahead }: RunsState): ListedRun[] | undefined =>
-  stored?.map((listed) => (listed.id === ahead?.id ? { ...listed, ...ahead } : listed));
+  stored?.map((listed) => (listed.id === ahead?.id ? { ...listed, ...ahead, isUnsaved: true } : listed));
 
 /** The stored runs, kept fresh. */
 export function useRunList(): ListedRun[] | undefined {

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { Activity } from "../worker/task";
+import { throughCrashes } from "./recovery";
 import { type Query, useQuery } from "./use-query";
 import type { CallOptions } from "./worker-client";
 
@@ -10,7 +11,7 @@ export interface Work<Value> extends Query<Value> {
   resume(): void;
 }
 
-/** A query that reports its progress and can be cancelled. Another request starts it again. */
+/** A query that reports its progress, outlasts a crash and can be cancelled. Another request starts it again. */
 export function useWork<Request, Value>(
   request: Request | undefined,
   work: (request: Request, options: CallOptions<Activity>) => Promise<Value>,
@@ -22,7 +23,11 @@ export function useWork<Request, Value>(
   const cancelled = key !== undefined && cancelledKey === key;
   const query = useQuery(
     cancelled ? undefined : request,
-    (asked, { signal }) => work(asked, { signal, onEvent: (progress) => setLatest({ key, progress }) }),
+    (asked, { signal }) =>
+      throughCrashes(
+        () => work(asked, { signal, onEvent: (progress) => setLatest({ key, progress }) }),
+        signal,
+      ),
     delayMilliseconds,
   );
   return {

@@ -55,8 +55,11 @@ async function rowsOf({ models, degradation, input }: TableRequest) {
   return [...baselines, ...rows];
 }
 
-/** Sends each cell as it is scored, so a cancelled table keeps those that it has. */
-export async function score(request: TableRequest, { signal, emit }: Task<Activity | Cell>): Promise<void> {
+/** Sends each cell as it is scored, so a cancelled table keeps those that it has, and a crashed one goes on `from` there. */
+export async function score(
+  { from, ...request }: TableRequest & { from: number },
+  { signal, emit }: Task<Activity | Cell>,
+): Promise<void> {
   const { datasetIds, metrics, input, protocol } = request;
   const [engine, rows] = await Promise.all([sharedEngine(), rowsOf(request)]);
   const scorers = await loadScorers(request, store.addOns, sharedEngine);
@@ -68,12 +71,10 @@ export async function score(request: TableRequest, { signal, emit }: Task<Activi
       const split = splitFor(data.dataset, models);
       const dataset = split === "all" ? data.dataset.name : `${data.dataset.name}, validation`;
       for (const [row, { name, model, recipe, given }] of rows.entries()) {
+        const cell = column * rows.length + row;
+        if (cell < from) continue;
         const onProgress = (done: number, pictures: number) =>
-          emit({
-            activity: `${name} on ${dataset}`,
-            done: column * rows.length + row + done / pictures,
-            total,
-          });
+          emit({ activity: `${name} on ${dataset}`, done: cell + done / pictures, total });
         const options = { metrics, input, protocol, split, scorers, signal, onProgress };
         const outcome = await testModel(model && { engine, model }, data, recipe, options).then(
           (test) => ({ test }),

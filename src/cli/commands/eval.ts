@@ -1,4 +1,4 @@
-import type { InputKind } from "../../metrics/evaluate";
+import type { InputKind, Scorers } from "../../metrics/evaluate";
 import { describeGiven, meansTable, modelTableFile, type NamedTest } from "../../training/model-table";
 import { splitFor, testModel, testRecipe } from "../../training/model-test";
 import type { ModelFile } from "../../weights/model-file";
@@ -9,7 +9,7 @@ import { openData } from "../open-data";
 import { extensionOf, type OutputFlags, Outputs } from "../output-files";
 import { say, sayProblems, showCount } from "../progress";
 import type { Report } from "../report";
-import { evaluationLines, scorersFor } from "../scores";
+import { evaluationLines, withScorers } from "../scores";
 import { columns, utf8 } from "../text";
 
 interface EvalFlags extends MetricFlags, DegradationFlags, Partial<OutputFlags> {
@@ -43,34 +43,36 @@ async function testAll(flags: EvalFlags): Promise<NamedTest[]> {
   const files = flags.weights.filter((name) => name !== BASELINE);
   const models = await loadModels(files, flags.assume);
   const device = new Device(flags.backend);
-  const scorers = await scorersFor(flags, device);
   const onProgress = (done: number, total: number) => showCount("Scoring", done, total);
-  const options = { protocol, border, metrics, input, scorers, onProgress };
+  const options = { protocol, border, metrics, input, onProgress };
 
   const results: NamedTest[] = [];
-  for (const path of flags.data) {
-    const data = await openData([path], {
-      layout: flags.layout,
-      scale: flags.scale ?? models[0]?.spec.scale,
-    });
-    // A folder that is named here is meant whole, whatever else has had its name.
-    const split = splitFor(data.dataset, []);
-    if (split !== splitFor(data.dataset, models))
-      say(`A model was trained on a set named ${data.dataset.name}. If this is it, its scores are too high.`);
-    for (const weights of flags.weights) {
-      const model: ModelFile | undefined = models[files.indexOf(weights)];
-      const recipe = testRecipe(flags, model ?? models[0], data.dataset);
-      const result = await testModel(model && { engine: await device.engine(), model }, data, recipe, {
-        ...options,
-        split,
+  async function testRest(scorers: Scorers, onScored: () => void): Promise<void> {
+    const perSet = flags.weights.length;
+    for (const path of flags.data.slice(Math.floor(results.length / perSet))) {
+      const data = await openData([path], {
+        layout: flags.layout,
+        scale: flags.scale ?? models[0]?.spec.scale,
       });
-      sayProblems("Skipped", result.skipped);
-      const [dataset, given] = [data.dataset.name, describeGiven(recipe, input)];
-      say(
-        `Scored ${weights} (${given}) on ${result.split === "all" ? "all" : "the validation split"} of ${dataset}.`,
-      );
-      results.push({ model: weights, dataset, given, ...result });
+      const dataset = data.dataset.name;
+      // A folder that is named here is meant whole, whatever else has had its name.
+      const split = splitFor(data.dataset, []);
+      if (split !== splitFor(data.dataset, models))
+        say(`A model was trained on a set named ${dataset}. If this is it, its scores are too high.`);
+      for (const weights of flags.weights.slice(results.length % perSet)) {
+        const model: ModelFile | undefined = models[files.indexOf(weights)];
+        const recipe = testRecipe(flags, model ?? models[0], data.dataset);
+        const network = model && { engine: await device.engine(), model };
+        const result = await testModel(network, data, recipe, { ...options, scorers, split });
+        sayProblems("Skipped", result.skipped);
+        const given = describeGiven(recipe, input);
+        const part = split === "all" ? "all" : "the validation split";
+        say(`Scored ${weights} (${given}) on ${part} of ${dataset}.`);
+        results.push({ model: weights, dataset, given, ...result });
+        onScored();
+      }
     }
   }
+  await withScorers(flags, device, testRest);
   return results;
 }

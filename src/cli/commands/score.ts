@@ -10,7 +10,7 @@ import type { MetricFlags } from "../flags";
 import { sayProblems, showCount } from "../progress";
 import { listPictures } from "../read-pictures";
 import type { Report } from "../report";
-import { evaluationLines, scorersFor } from "../scores";
+import { evaluationLines, withScorers } from "../scores";
 
 type Match = [picture: SourceFile, reference: SourceFile];
 
@@ -28,11 +28,15 @@ export async function score(paths: string[], flags: MetricFlags & { reference?: 
       ? pictures.map((file): Match => [file, file])
       : matchByName(pictures, (await listPictures([reference])).pictures, problems);
 
-  const evaluation = await evaluatePairs(decoded(matches, problems, compared !== undefined), unchanged, {
-    protocol: resolveProtocol(flags.protocol, { task: "sr", scale: 1, border }),
-    metrics,
-    scorers: await scorersFor(flags, new Device(flags.backend)),
-    onProgress: (done) => showCount("Scoring", done, matches.length),
+  const unmatched = problems.length;
+  const evaluation = await withScorers(flags, new Device(flags.backend), (scorers) => {
+    problems.length = unmatched; // A second try meets the same files.
+    return evaluatePairs(decoded(matches, problems, compared !== undefined), unchanged, {
+      protocol: resolveProtocol(flags.protocol, { task: "sr", scale: 1, border }),
+      metrics,
+      scorers,
+      onProgress: (done) => showCount("Scoring", done, matches.length),
+    });
   }).finally(() => sayProblems("Skipped", problems));
   return { json: { ...evaluation, problems }, lines: evaluationLines(evaluation, metrics) };
 }

@@ -106,7 +106,8 @@ async function trainJobs(
     say(`Run ${done + 1} of ${total}: ${arm}, seed ${recipe.seed}.`);
   try {
     if (init) for (const job of jobs) await directory.seed(job, startCheckpoint(job.recipe, data, init));
-    await device.surviving(async (engine, onSaved) => {
+    await device.surviving(async (onSaved) => {
+      const engine = await device.engine();
       const scorers = await loadScorers({ metrics: design.metrics, lpipsNet }, addOns, () => engine);
       const context = { engine, data, addOns, onEvent: runProgress(onSaved) };
       await runQueue(design, folder, context, { jobs, scorers, signal, onJob });

@@ -23,8 +23,9 @@ export async function uncertainty(path: string, flags: UncertaintyFlags): Promis
   const model = await loadModel(flags.weights, flags.assume);
   const input = await readPicture(path);
   const options = { passes: flags.passes, onProgress: (done: number) => showProgress("Mapping", done) };
-  const analysis = await new Device(flags.backend).surviving((engine) =>
-    analysePicture(new UncertaintyMapper(engine, model), model, { input }, options),
+  const device = new Device(flags.backend);
+  const analysis = await device.surviving(async () =>
+    analysePicture(new UncertaintyMapper(await device.engine(), model), model, { input }, options),
   );
 
   const { picture, eum, hard, threshold, hardShare, expectedError, trainedWithDropout } = analysis;

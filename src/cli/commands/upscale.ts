@@ -1,4 +1,4 @@
-import { DeviceLostError, type Engine } from "../../compute/engine";
+import { DeviceLostError } from "../../compute/engine";
 import type { Problem } from "../../datasets/dataset";
 import { decodePicture, encodePicture, type OutputFormat } from "../../image/codec";
 import { provideNodeCodec } from "../../image/codec-node";
@@ -40,8 +40,9 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
   const failed: Problem[] = [...refused];
   const tiles = { skipped: 0, all: 0 };
   let next = 0;
-  async function upscaleRest(engine: Engine, onSaved: () => void): Promise<void> {
-    const upscaler = new Upscaler(engine, model, { tile });
+  const device = new Device(flags.backend);
+  async function upscaleRest(onSaved: () => void): Promise<void> {
+    const upscaler = new Upscaler(await device.engine(), model, { tile });
     for (; next < jobs.length; next++) {
       const { picture, result } = jobs[next];
       const onProgress = (done: number) =>
@@ -64,7 +65,7 @@ export async function upscale(paths: string[], flags: UpscaleFlags): Promise<Rep
       }
     }
   }
-  await new Device(flags.backend).surviving(upscaleRest);
+  await device.surviving(upscaleRest);
 
   const total = jobs.length + refused.length;
   if (total > 1) sayProblems("Failed", failed);

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { isDone, plannedSteps, restingState } from "../../state/run-status";
-import { type ListedRun, useRuns } from "../../state/runs";
+import type { ListedRun } from "../../state/runs";
 import { showFailure } from "../../state/toasts";
 import { type ActiveRun, finishRun, pauseRun, resumeRun, useTraining } from "../../state/training";
 import type { RunSummary } from "../../training/checkpoint";
@@ -64,12 +64,10 @@ function ActiveProgress({ run, active }: { run: RunSummary; active: ActiveRun })
 }
 
 function RestingProgress({ listed }: { listed: ListedRun }) {
-  const { id, run } = listed;
-  // After a fault, the steps since the last save are still shown.
-  const isUnsaved = useRuns(({ ahead }) => ahead?.id === id);
+  const { run } = listed;
   return (
     <Progress
-      activity={`${isUnsaved ? "Stopped" : restingState(listed)} at step ${formatSteps(run)}`}
+      activity={`${restingState(listed)} at step ${formatSteps(run)}`}
       detail={`trained for ${formatDuration(run.seconds)}`}
       done={run.step}
       total={plannedSteps(run.recipe) || Number.MAX_SAFE_INTEGER}
