@@ -70,6 +70,7 @@ export interface DataFlags {
   /** False with `--no-val`. */
   val?: string[] | false;
   layout?: string;
+  valLayout?: string;
   assets?: string;
 }
 
@@ -84,6 +85,7 @@ export const withData = (command: Command): Command =>
     )
     .option("--no-val", "do not validate, and hold no pictures out")
     .addOption(layoutFlag())
+    .option("--val-layout <name>", "the answer for --val, where it is not that of --layout")
     .addOption(assetsFlag());
 
 export type DegradationFlags = Partial<Pick<Recipe, "task" | "scale" | "sigma" | "quality">>;

@@ -36,13 +36,15 @@ export class RunDirectory {
     return `sr-studio resume ${quoted(this.path)}`;
   }
 
-  refuseIfTaken(): void {
+  async refuseIfTaken(): Promise<void> {
     if (existsSync(join(this.path, CHECKPOINT))) {
       throw new Error(
         `${this.path} already holds a run. Choose another --out, or go on with: ${this.resumeCommand}`,
       );
     }
-    refuseToReplace(this.path, [SUMMARY, ...Object.keys(products)]);
+    // A run that is killed in its first save leaves only its summary.
+    const isOurs = (await this.folder.summary().catch(() => undefined))?.run !== undefined;
+    refuseToReplace(this.path, [...(isOurs ? [] : [SUMMARY]), ...Object.keys(products)]);
   }
 
   /** Undefined for a checkpoint that was copied here on its own. */
@@ -82,7 +84,7 @@ export class RunDirectory {
 
   async create(settings: RunSettings): Promise<RunWriter> {
     const writer = await this.claim(settings);
-    this.refuseIfTaken();
+    await this.refuseIfTaken();
     return writer;
   }
 }

@@ -48,6 +48,12 @@ export class Studies extends Collection<StoredStudy> {
     return id;
   }
 
+  /** For its writer, to point a study to other copies of its datasets. */
+  async relink(id: string, ids: DataIds): Promise<void> {
+    const { name, study } = await this.summary(id);
+    await this.folder(id).put([record(SUMMARY, { name, study, ...ids })]);
+  }
+
   open(id: string): StudyFolder {
     return new StudyFolder(this.folder(id));
   }

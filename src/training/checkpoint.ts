@@ -24,6 +24,8 @@ export const curvesSchema = z.object({
     .optional(),
 });
 
+const pathsByUse = z.object({ train: z.array(z.string()), validation: z.array(z.string()) });
+
 const stateSchema = z.object({
   recipe: recipeSchema,
   /** The network that `weights` belong to. Its scale is 2 while pretraining. */
@@ -32,7 +34,9 @@ const stateSchema = z.object({
   /** Whether the inputs are already as large as their targets, as in RealSR. */
   sameSize: z.boolean(),
   /** The HR paths in use, frozen at the start. */
-  pictures: z.object({ train: z.array(z.string()), validation: z.array(z.string()) }),
+  pictures: pathsByUse,
+  /** Likewise. A picture with none here has its input made. Runs begun by version 0.1.0 lack the list. */
+  lrFiles: pathsByUse.optional(),
   /** The updates made so far. */
   step: z.int(),
   seconds: z.number(),

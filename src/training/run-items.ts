@@ -3,7 +3,6 @@ import { findLookAlikes, isCopyOf } from "../datasets/hold-out";
 import { loadPair } from "../datasets/pairs";
 import { type OpenDataset, selectItems } from "../datasets/selection";
 import type { Degradation, Recipe } from "../recipe/schema";
-import type { RunState } from "./checkpoint";
 import type { RunData } from "./run-types";
 
 /** Some pictures of a dataset. */
@@ -15,9 +14,9 @@ export interface PictureSet {
 export const pixelsOf = ({ items }: PictureSet): number =>
   items.reduce((sum, { width, height }) => sum + width * height, 0);
 
-export interface RunItems {
-  train: PictureSet;
-  validation: PictureSet;
+export type RunSets = Record<"train" | "validation", PictureSet>;
+
+export interface RunItems extends RunSets {
   /** The pictures that this recipe cannot use, and why. */
   skipped: Problem[];
   warning?: string;
@@ -71,46 +70,9 @@ function apartFrom(
   };
 }
 
-/** The pictures that a run began with, whatever has joined its datasets since. */
-export function frozenItems(
-  { pictures }: RunState,
-  { train, validation }: RunData,
-): Pick<RunItems, "train" | "validation"> {
-  const training = pick(train, pictures.train);
-  const validating = pick(typeof validation === "object" ? validation : train, pictures.validation);
-  // Another set's `0001.png` must not be mistaken for the training picture of that name.
-  const trained = new Set(training.items);
-  if (validating.items.some((item, index) => item.hr !== pictures.validation[index] && trained.has(item)))
-    throw new Error(`This run validates on other pictures than those of ${train.dataset.name}.`);
-  return { train: training, validation: validating };
-}
-
 export async function* loadPairs(
   { data, items }: PictureSet,
   degradation: Degradation,
 ): AsyncGenerator<Pair> {
   for (const item of items) yield await loadPair(data, item, degradation);
-}
-
-export const holdsAll = (items: Item[], paths: string[]): boolean => paths.every(finder(items, paths));
-
-function pick(data: OpenDataset, paths: string[]): PictureSet {
-  const find = finder(data.dataset.items, paths);
-  const items = paths.map((path) => {
-    const item = find(path);
-    if (item) return item;
-    throw new Error(`This run uses ${path}, which ${data.dataset.name} no longer has. Put it back to go on.`);
-  });
-  return { data, items };
-}
-
-/** A run that moves to another browser or machine may find its pictures in a folder of another name, or in none. */
-function finder(items: Item[], paths: string[]): (path: string) => Item | undefined {
-  const byPath = new Map(items.map((item) => [item.hr, item]));
-  if (paths.some((path) => byPath.has(path))) return (path) => byPath.get(path);
-  const inner = (path: string) => path.slice(path.indexOf("/") + 1);
-  const byInnerPath = new Map(items.map((item) => [inner(item.hr), item]));
-  // Where only the outer folders tell pictures apart, as `train` and `val` may, they cannot be ignored.
-  if (byInnerPath.size < items.length) byInnerPath.clear();
-  return (path) => byInnerPath.get(path) ?? byPath.get(inner(path)) ?? byInnerPath.get(inner(path));
 }

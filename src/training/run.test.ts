@@ -166,6 +166,24 @@ describe("a run", () => {
     expect(done.weights).toEqual((await kit.open(recipe).train()).weights);
   });
 
+  test("saves at least once a minute, by itself", async () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+    const times = [0];
+    const context = kit.context({
+      save: async () => void times.push(now),
+      onEvent(event) {
+        if (event.kind === "progress") now += 10_000;
+      },
+    });
+    await kit
+      .open(smallRecipe({ steps: 30 }), context)
+      .train()
+      .finally(() => clock.mockRestore());
+    expect(now).toBe(300_000);
+    expect(Math.max(...times.slice(1).map((time, index) => time - times[index]))).toBeLessThan(60_000);
+  });
+
   test("replays a toggle and an early finish from its recipe", async () => {
     const onEvent = (event) => {
       if (event.kind !== "preview") return;

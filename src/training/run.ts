@@ -8,10 +8,11 @@ import { lastStepOf, MAPPING_TITLE, type Stage, stagesOf } from "../recipe/stage
 import { UncertaintyMapper } from "../uncertainty/monte-carlo";
 import { type Checkpoint, isFinished } from "./checkpoint";
 import { finishingFrom } from "./ending";
+import { frozenItems } from "./frozen-items";
 import { guideReader, storeGuide } from "./guide-maps";
 import { trainSteps } from "./loop";
 import { modelOf } from "./model-of";
-import { frozenItems, type PictureSet } from "./run-items";
+import type { RunSets } from "./run-items";
 import { RunRecord } from "./run-record";
 import type { RunContext, RunOptions } from "./run-types";
 import { startingWeights } from "./start";
@@ -22,7 +23,7 @@ import { divergence } from "./watchdog";
 /** Takes a checkpoint through the rest of its stages. A paused run goes on in a new `Run`. */
 export class Run {
   private readonly record: RunRecord;
-  private readonly pictures: { train: PictureSet; validation: PictureSet };
+  private readonly pictures: RunSets;
 
   constructor(
     checkpoint: Checkpoint,

@@ -11,7 +11,8 @@ import { stagesOf } from "../recipe/stages";
 import { adaptModel } from "../weights/fine-tune";
 import { carryOver, initialWeights } from "../weights/initial";
 import type { Checkpoint } from "./checkpoint";
-import { chooseItems } from "./run-items";
+import { freeze } from "./frozen-items";
+import { chooseItems, type RunSets } from "./run-items";
 import type { RunData } from "./run-types";
 import { withFullRates } from "./schedule";
 
@@ -31,15 +32,19 @@ export const fineTuning = ({ name, model: { spec } }: StartingModel) => ({
 });
 
 /** A run at step 0. Throws, with the remedy, if the recipe cannot train on this data. */
-export function startCheckpoint(asked: Recipe, data: RunData, init?: StartingModel): Checkpoint {
+export function startCheckpoint(
+  asked: Recipe,
+  data: RunData,
+  init?: StartingModel,
+  sets: RunSets = chooseItems(asked, data),
+): Checkpoint {
   if (asked.fineTunes !== undefined && !init) {
     throw new RecipeError(
       `This recipe fine-tunes "${asked.fineTunes}". Give that model too, or remove fineTunes.`,
     );
   }
-  const { train, validation } = chooseItems(asked, data);
   const { name: dataset } = data.train.dataset;
-  const sameSize = asked.scale > 1 && train.items.some((item) => lrFileOf(item, asked)?.sameSize);
+  const sameSize = asked.scale > 1 && sets.train.items.some((item) => lrFileOf(item, asked)?.sameSize);
   if (sameSize && asked.entry === "lr") {
     throw new RecipeError(
       `The LR pictures of ${dataset} are as large as their HR pictures, so entry cannot be "lr".`,
@@ -60,7 +65,7 @@ export function startCheckpoint(asked: Recipe, data: RunData, init?: StartingMod
     spec,
     dataset,
     sameSize,
-    pictures: { train: train.items.map(({ hr }) => hr), validation: validation.items.map(({ hr }) => hr) },
+    ...freeze(sets, recipe),
     step: 0,
     seconds: 0,
     mapped: 0,

@@ -7,9 +7,10 @@ import { recipeSchema } from "../recipe/schema";
 import type { Job, Study } from "../recipe/study";
 import { decibels } from "../weights/model-file";
 import { type Checkpoint, curvesSchema, isFinished } from "./checkpoint";
+import { frozenItems } from "./frozen-items";
 import { modelOf } from "./model-of";
 import { Run } from "./run";
-import { chooseItems, frozenItems, loadPairs } from "./run-items";
+import { chooseItems, loadPairs } from "./run-items";
 import type { RunContext } from "./run-types";
 import { startCheckpoint } from "./start";
 

@@ -46,13 +46,35 @@ test("a run that diverges is named, after the others have finished", async () =>
   expect(await folder.results()).toMatchObject([{ job: sound.id }]);
 });
 
-test("a study does not go on with other pictures than it began with", async () => {
+const { train } = context.data;
+const withItems = (items) => ({
+  ...context,
+  data: { train: { ...train, dataset: { ...train.dataset, items } } },
+});
+const grown = withItems([...train.dataset.items, { ...train.dataset.items.at(-1), hr: "val/added.png" }]);
+
+async function withOneJobDone(study) {
   const folder = new StudyFolder(emptyDisk());
   await runQueue(study, folder, context, { jobs: jobsOf(study).slice(0, 1) });
-  const { train } = context.data;
-  const items = [...train.dataset.items, { ...train.dataset.items.at(-1), hr: "val/added.png" }];
-  const data = { train: { ...train, dataset: { ...train.dataset, items } } };
-  await expect(runQueue(study, folder, { ...context, data })).rejects.toThrow(/Waves have changed/);
+  return folder;
+}
+
+test("a study keeps to the pictures that it began with", async () => {
+  const folder = await withOneJobDone(study);
+  const shrunk = withItems(train.dataset.items.slice(1));
+  await expect(runQueue(study, folder, shrunk)).rejects.toThrow(/which Waves no longer has/);
+  await runQueue(study, folder, grown);
+  const [first, second] = await folder.results();
+  expect(second.tests).toEqual(first.tests);
+});
+
+test.each([
+  { arms: [{ name: "Half", changes: { dataFraction: 0.5 } }, { name: "All" }] },
+  { tests: [{ name: "Unseen", scale: 3 }] },
+])("a study that chooses pictures anew, by %j, does not go on once more have come", async (changes) => {
+  const choosing = parseStudy({ ...study, ...changes });
+  const folder = await withOneJobDone(choosing);
+  await expect(runQueue(choosing, folder, grown)).rejects.toThrow(/have joined Waves/);
 });
 
 test("a study without validation pictures is refused before it starts", () => {

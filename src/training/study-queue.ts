@@ -2,12 +2,14 @@
 import type { Engine } from "../compute/engine";
 import type { AddOnId } from "../metrics/add-ons";
 import { addOnsOfMetrics, type MetricChoice } from "../metrics/scorers";
+import type { Recipe } from "../recipe/schema";
 import { type Job, jobsOf, type Study } from "../recipe/study";
 import type { Checkpoint } from "./checkpoint";
 import { type EstimateOptions, estimateRun } from "./estimate";
-import { chooseItems, holdsAll } from "./run-items";
+import { freeze, frozenItems } from "./frozen-items";
+import { chooseItems, type RunSets } from "./run-items";
 import { DivergenceError, type RunContext, type RunData } from "./run-types";
-import { addOnsFor } from "./start";
+import { addOnsFor, type StartingModel, startCheckpoint } from "./start";
 import { type JobOptions, type JobResult, runJob } from "./study-job";
 
 type JobWriter = Pick<RunContext, "maps" | "save"> & { release(): Promise<void> };
@@ -39,7 +41,7 @@ export async function runQueue(
   context: Omit<RunContext, "maps" | "save">,
   { jobs = jobsOf(study), onJob, ...options }: QueueOptions = {},
 ): Promise<void> {
-  await refuseOtherPictures(store, study, context.data);
+  const start = await jobStarter(store, study, context.data);
   const finished = new Set((await store.results()).map(({ job }) => job));
   const waiting = jobs.filter(({ id }) => !finished.has(id));
   const diverged: string[] = [];
@@ -49,7 +51,7 @@ export async function runQueue(
     const folder = store.job(job.id);
     const { release, maps, save } = await folder.claim({});
     try {
-      const checkpoint = await folder.checkpoint();
+      const checkpoint = (await folder.checkpoint()) ?? start(job);
       const result = await runJob(study, job, { ...context, maps, save }, { ...options, checkpoint });
       if (result) await store.saveResult(result);
     } catch (error) {
@@ -72,19 +74,30 @@ export async function anyCheckpoint(store: StudyStore, study: Study): Promise<Ch
   return undefined;
 }
 
-/** Each job chooses its pictures as it begins, so a dataset that changed would pass for a difference between arms. */
-async function refuseOtherPictures(store: StudyStore, study: Study, data: RunData): Promise<void> {
+/** Makes jobs' first checkpoints on the pictures that the study began with. Others would pass for a difference between arms. */
+export async function jobStarter(
+  store: StudyStore,
+  study: Study,
+  data: RunData,
+): Promise<(job: Job, init?: StartingModel) => Checkpoint> {
   const earlier = await anyCheckpoint(store, study);
-  if (!earlier) return;
-  const chosen = chooseItems(earlier.recipe, data);
-  for (const use of ["train", "validation"] as const) {
-    const [{ items }, paths] = [chosen[use], earlier.pictures[use]];
-    if (items.length === paths.length && holdsAll(items, paths)) continue;
-    throw new Error(
-      `The pictures of ${chosen[use].data.dataset.name} have changed since this study began, so its runs ` +
-        "could not be compared. Bring back those that it began with, or start a new study.",
-    );
-  }
+  const sets = earlier && setsIfChanged(study, earlier, data);
+  return ({ recipe }, init) => startCheckpoint(recipe, data, init, sets);
+}
+
+/** Undefined while the data still gives what it gave to the `earlier` job. */
+function setsIfChanged(study: Study, earlier: Checkpoint, data: RunData): RunSets | undefined {
+  const pathsNow = (recipe: Recipe) => JSON.stringify(freeze(chooseItems(recipe, data), recipe));
+  const [sets, now] = [frozenItems(earlier, data), pathsNow(earlier.recipe)];
+  if (JSON.stringify(freeze(sets, earlier.recipe)) === now) return undefined;
+  const keepsScale = study.tests.every(
+    ({ scale }) => (scale ?? earlier.recipe.scale) === earlier.recipe.scale,
+  );
+  if (keepsScale && oneJobPerArm(study).every(({ recipe }) => pathsNow(recipe) === now)) return sets;
+  throw new Error(
+    `Pictures have joined ${data.train.dataset.name} since this study began, so its runs could not be compared. ` +
+      "Remove them (in the studio, delete the dataset and drop its first files again), or start a new study.",
+  );
 }
 
 const oneJobPerArm = (study: Study): Job[] => jobsOf({ ...study, seeds: 1 });

@@ -64,6 +64,8 @@ export async function run({ id }: { id: string }, { signal, emit }: Task<StudyEv
   const ids = await findData(stored, () => anyCheckpoint(folder, study));
   const release = await folder.claim();
   try {
+    if (ids.datasetId !== stored.datasetId || ids.validationId !== stored.validationId)
+      await store.studies.relink(id, ids);
     const [engine, data, arms] = await Promise.all([sharedEngine(), openRunData(ids), secondsOfArms(study)]);
     const jobs = jobsOf(study);
     const onJob = (job: Job, done: number, total: number) => {

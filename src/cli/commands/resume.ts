@@ -4,7 +4,7 @@ import type { Recipe } from "../../recipe/schema";
 import { unpackRun } from "../../storage/run-file";
 import type { Checkpoint } from "../../training/checkpoint";
 import { finishingFrom } from "../../training/ending";
-import { frozenItems } from "../../training/run-items";
+import { frozenItems } from "../../training/frozen-items";
 import type { RunData } from "../../training/run-types";
 import { withRatesTimes } from "../../training/schedule";
 import { addOnFolder } from "../add-on-folder";
@@ -32,7 +32,7 @@ export async function resume(path: string, flags: ResumeFlags): Promise<Report> 
   }
   const directory = new RunDirectory(flags.out ?? path);
   const file = isFile ? await openAsBlob(path) : undefined;
-  if (file) directory.refuseIfTaken();
+  if (file) await directory.refuseIfTaken();
   // Nothing is written before the run and its pictures are known to fit.
   const checkpoint = await (file ? unpackRun(file, nowhere) : directory.checkpoint());
   const settings = settingsOf(file ? undefined : await directory.settings(), flags);

@@ -7,8 +7,8 @@ import { changeStudy, type Job, jobsOf, parseStudy, type Study, shardOf } from "
 import { presetStudy, studyPresets } from "../../recipe/study-presets";
 import { InUseError } from "../../storage/byte-store";
 import { DivergenceError } from "../../training/run-types";
-import { fineTuning, type StartingModel, startCheckpoint } from "../../training/start";
-import { addOnsOfStudy, checkStudy, estimateArms, runQueue } from "../../training/study-queue";
+import { fineTuning, type StartingModel } from "../../training/start";
+import { addOnsOfStudy, checkStudy, estimateArms, jobStarter, runQueue } from "../../training/study-queue";
 import { addOnFolderWith } from "../add-on-folder";
 import { Device } from "../device";
 import type { InitFlags, RecipeFlags } from "../flags";
@@ -105,7 +105,10 @@ async function trainJobs(
   const onJob = ({ arm, recipe }: Job, done: number, total: number) =>
     say(`Run ${done + 1} of ${total}: ${arm}, seed ${recipe.seed}.`);
   try {
-    if (init) for (const job of jobs) await directory.seed(job, startCheckpoint(job.recipe, data, init));
+    if (init) {
+      const start = await jobStarter(folder, design, data);
+      for (const job of jobs) await directory.seed(job, start(job, init));
+    }
     await device.surviving(async (onSaved) => {
       const engine = await device.engine();
       const scorers = await loadScorers({ metrics: design.metrics, lpipsNet }, addOns, () => engine);

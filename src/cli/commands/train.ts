@@ -3,7 +3,8 @@ import { changeRecipe, mergeChanges, parseRecipe } from "../../recipe/parse";
 import { type PresetName, presetRecipe, presets } from "../../recipe/presets";
 import type { RecipeInput } from "../../recipe/schema";
 import { estimateRun } from "../../training/estimate";
-import { frozenItems, pixelsOf } from "../../training/run-items";
+import { frozenItems } from "../../training/frozen-items";
+import { pixelsOf } from "../../training/run-items";
 import { addOnsFor, startCheckpoint } from "../../training/start";
 import { addOnFolderWith } from "../add-on-folder";
 import { Device } from "../device";
@@ -26,7 +27,7 @@ interface TrainFlags extends RecipeFlags, InitFlags, RunSettings {
 export async function train(flags: TrainFlags): Promise<Report> {
   const directory = flags.out === undefined ? undefined : new RunDirectory(flags.out);
   if (!directory && !flags.dryRun) throw new Error("The run needs a folder. Name one with --out.");
-  directory?.refuseIfTaken();
+  await directory?.refuseIfTaken();
 
   const asked = mergeChanges(await baseRecipe(flags), recipeChanges(flags));
   const init = await startingModel(flags);
