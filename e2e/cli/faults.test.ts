@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scene } from "../../src/testing/picture-files";
+import { scene, scenes } from "../../src/testing/picture-files";
 import { offerSwiftShader } from "../../src/testing/swiftshader";
 import { expectToSurviveKills } from "./kills";
 import { main, workspace } from "./workspace";
@@ -27,6 +27,61 @@ test("a running run has one writer, and Ctrl-C saves it", async () => {
   const finished = await cli.json("resume busy --finish");
   expect(finished.finished).toBe(true);
   expect(finished.step).toBeGreaterThan(step);
+});
+
+const endless = `${train} --steps 1000000`;
+
+test("a run outlives its terminal as under nohup, and its log", async () => {
+  const run = cli.start(`${endless} --out detached --json`);
+  await run.says(/to train on/);
+  run.child.kill("SIGHUP");
+  await run.says(/Training +\d+%/);
+  run.child.stderr.destroy();
+  run.child.kill("SIGINT");
+  const { status, stdout } = await run.ended;
+  expect([status, cli.checkpoint("detached").step]).toEqual([130, JSON.parse(stdout).step]);
+});
+
+test("a run whose folder is renamed never saves over the run that takes its name", async () => {
+  const first = cli.start(`${endless} --seed 7 --out named`);
+  await first.says(/to train on/);
+  first.child.kill("SIGSTOP");
+  renameSync(cli.at("named"), cli.at("renamed"));
+  await cli.json(`${train} --out named`);
+  first.child.kill("SIGCONT");
+  first.child.kill("SIGTERM");
+  expect((await first.ended).stderr).toMatch(/named was moved or deleted/);
+  expect(["named", "renamed"].map((run) => cli.checkpoint(run).recipe.seed)).toEqual([1, 7]);
+});
+
+test("a picture that goes during a run costs no step, and the run can go on without it", async () => {
+  await cli.write(scenes(3, (index) => `thinning/${index}.png`));
+  const rereading = "--set degradation=realistic --steps 1000000 --no-val";
+  const run = cli.start(`train --data thinning --recipe tiny.json ${rereading} --out thinned`);
+  await run.says(/Training +\d+%/);
+  rmSync(cli.at("thinning/1.png"));
+  expect((await run.ended).stderr).toMatch(/thinning\/1.png: It is no longer there.*resume thinned/);
+  const { step } = cli.checkpoint("thinned");
+  expect(step).toBeGreaterThan(0);
+
+  expect(await cli.refusal("resume thinned")).toMatch(/thinning\/1.png.*--skip-lost/);
+  await cli.json(`resume thinned --skip-lost --stop-at ${step + 1}`);
+  expect(await cli.json(`resume thinned --stop-at ${step + 2}`)).toMatchObject({ step: step + 2 });
+});
+
+test("a run that was killed in its first save can be started again", async () => {
+  await cli.json(`${train} --out early`);
+  await cli.write({ "cut/summary.json": cli.text("early/summary.json") });
+  expect(await cli.json(`${train} --out cut`)).toMatchObject({ finished: true });
+});
+
+test("an edit of a run's recipe is neither ignored nor undone", async () => {
+  await cli.json(`${train} --out edited --stop-at 2`);
+  const file = cli.at("edited/recipe.json");
+  writeFileSync(file, cli.text("edited/recipe.json").replace('"steps": 8', '"steps": 80'));
+  expect(await cli.refusal("resume edited")).toMatch(/recipe.json has been edited/);
+  renameSync(file, cli.at("longer.json"));
+  expect(await cli.json("resume edited")).toMatchObject({ step: 8 });
 });
 
 test("a killed run always has a whole checkpoint, and ends as an unbroken one does", () =>

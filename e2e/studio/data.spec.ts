@@ -146,3 +146,26 @@ test("a cancelled import leaves nothing, and a long list draws only what is in v
   await expect(thumbnails(page).last()).toContainText("tile 100");
   expect(await thumbnails(page).count()).toBeLessThan(50);
 });
+
+test("waiting LR files outlast a failed import, and a drop on Add files joins the dataset", async ({
+  page,
+}) => {
+  await page.addInitScript(() => {
+    StorageManager.prototype.persist = async () => {
+      StorageManager.prototype.persisted = async () => true;
+      return true;
+    };
+  });
+  await openStudio(page, "data");
+  await drop(page, { "DIV2K_train_LR_bicubic_X2.zip": await div2k("train", [1, 2, 3], "LR") });
+  await expect(page.getByText("Bring their HR pictures too")).toBeVisible();
+  await drop(page, { "DIV2K_train_HR.zip": await zipOf({ "DIV2K_train_HR/0001.png": "cut" }) });
+  await expect(page.getByText("has no usable picture")).toBeVisible();
+  await drop(page, { "DIV2K_train_HR.zip": await div2k("train", [1, 2, 3], "HR") });
+  await expect(datasets(page)).toHaveText([/^DIV2K3 pairs/]);
+  await expect(page.getByText("The browser keeps it until you delete it.")).toBeVisible();
+
+  await button(page, "Add files").click();
+  await drop(page, { "more.zip": await zipOf(div2kSplit("valid", [801])) });
+  await expect(datasets(page)).toHaveText([/^DIV2K4 pairs/]);
+});

@@ -1,6 +1,6 @@
 import { unpackRun } from "../../src/storage/run-file";
 import { importModel } from "../../src/weights/import";
-import { DELIBERATE, downloadOf, expect, test } from "./studio";
+import { DELIBERATE, downloadOf, expect, goTo, test } from "./studio";
 import {
   button,
   computeWorker,
@@ -48,6 +48,15 @@ test("one run outlives a second tab, a crash and full storage", async ({ page, c
     await second.getByRole("button", { name: /^Delete/ }).click();
     await second.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
     await expect(refusals).toHaveCount(2);
+  });
+
+  await test.step("nor can it delete its dataset", async () => {
+    await goTo(second, "Data");
+    await second.getByRole("button", { name: /^Delete DIV2K/ }).click();
+    await expect(second.getByRole("dialog")).toContainText("(run, training now)");
+    await second.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+    await expect(second.getByText("is training on this dataset")).toBeVisible();
+    await second.goBack();
   });
 
   let saved = await pause(page);

@@ -26,7 +26,9 @@ export async function checkData(paths: string[], { scale, layout }: DataOptions)
   const read = async (path: string) => {
     const file = byPath.get(path);
     if (!file) throw new Error(`${name} has no file ${path}.`);
-    return file.read();
+    return file.read().catch((error: NodeJS.ErrnoException) => {
+      throw error.code === "ENOENT" ? new Error("It is no longer there. Put it back.") : error;
+    });
   };
   return { dataset, work, read };
 }

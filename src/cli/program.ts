@@ -97,7 +97,8 @@ export function makeProgram(end: (report: Report) => Promise<void>): Command {
     .option("--out <dir>", "for an exported file: a folder for the run")
     .option("--rate-factor <n>", "multiply the learning rates, as after a divergence", number)
     .addOption(backendFlag().default(undefined))
-    .option("--finish", "end the run now, after a short decay of its rates");
+    .option("--finish", "end the run now, after a short decay of its rates")
+    .option("--skip-lost", "go on without the pictures that are gone or have changed");
   withData(resume).action(async (run, flags) =>
     end(await (await import("./commands/resume")).resume(run, flags)),
   );

@@ -12,7 +12,7 @@ export interface Report {
   error?: Error;
 }
 
-/** The reason of the abort signal after Ctrl-C or SIGTERM. */
+/** The reason of the abort signal after Ctrl-C and the like. */
 export class Interruption extends Error {
   constructor(
     readonly signal: NodeJS.Signals,

@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { parseRecipe } from "../recipe/parse";
 import { InUseError } from "../storage/byte-store";
 import { diskBytes } from "../storage/disk-node";
 import { SUMMARY } from "../storage/records";
@@ -11,16 +12,19 @@ import { curvesCsv } from "../training/tables";
 import { encodeModel } from "../weights/model-file";
 import type { BackendFlags, DataFlags } from "./flags";
 import { refuseToReplace } from "./output-files";
+import { readJson } from "./read-input";
 import { jsonFile, quoted, utf8 } from "./text";
 
 /** The flags that `resume` need not be given again. */
 export type RunSettings = DataFlags & BackendFlags;
 
+const RECIPE = "recipe.json";
+
 /** What a run's folder holds for people, beside the checkpoint that all of it comes from. */
 const products: Record<string, (checkpoint: Checkpoint) => Uint8Array | undefined> = {
   "model.safetensors": (checkpoint) => encodeModel(modelOf(checkpoint, "last")),
   "best.safetensors": (checkpoint) => checkpoint.best && encodeModel(modelOf(checkpoint, "best")),
-  "recipe.json": ({ recipe }) => jsonFile(recipe),
+  [RECIPE]: ({ recipe }) => jsonFile(recipe),
   "metrics.csv": ({ curves }) => utf8(curvesCsv(curves)),
 };
 
@@ -45,6 +49,19 @@ export class RunDirectory {
     // A run that is killed in its first save leaves only its summary.
     const isOurs = (await this.folder.summary().catch(() => undefined))?.run !== undefined;
     refuseToReplace(this.path, [...(isOurs ? [] : [SUMMARY]), ...Object.keys(products)]);
+  }
+
+  /** A resume would ignore the edit, and its first save would undo it. */
+  async refuseEditedRecipe(): Promise<void> {
+    const [file, checkpoint] = [join(this.path, RECIPE), join(this.path, CHECKPOINT)];
+    // An older file is from a save that was cut short.
+    if (!existsSync(file) || statSync(file).mtimeMs < statSync(checkpoint).mtimeMs) return;
+    const written = await readJson(file, parseRecipe);
+    if (JSON.stringify(written) === JSON.stringify(parseRecipe((await this.checkpoint()).recipe))) return;
+    throw new Error(
+      `${file} has been edited, but a run keeps its recipe. Move the file away to go on, ` +
+        "or start a new run with it as --recipe and this run's model as --init.",
+    );
   }
 
   /** Undefined for a checkpoint that was copied here on its own. */

@@ -1,6 +1,7 @@
 // What `train` and `resume` share: taking a saved run as far as it goes, and saying where it got.
 import { join } from "node:path";
 import type { EngineInfo } from "../compute/engine";
+import { DatasetError } from "../datasets/dataset";
 import type { AddOnSource } from "../metrics/add-ons";
 import { parameterCountOf } from "../models/registry";
 import { describeAugment } from "../recipe/augment-choice";
@@ -41,6 +42,7 @@ export async function trainRun(start: Checkpoint, parts: RunParts, stopAt?: numb
     .catch((error) => {
       if (error instanceof DivergenceError)
         error.message += ` Go on at lower rates with: ${directory.resumeCommand} --rate-factor 0.5`;
+      if (error instanceof DatasetError) error.message += ` Go on with: ${directory.resumeCommand}`;
       throw error;
     });
   const report = reportRun(reached, (await device.engine()).info, directory);

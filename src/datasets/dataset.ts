@@ -37,6 +37,8 @@ export interface Item extends Size {
   sketch?: string;
 }
 
+export const pathsOf = ({ hr, lr }: Item): string[] => [hr, ...Object.values(lr).map(({ path }) => path)];
+
 export interface Problem {
   file: string;
   reason: string;
@@ -73,6 +75,8 @@ export interface Dataset {
   /** Whether we chose the validation pictures, because the files named none. */
   heldOut: boolean;
   items: Item[];
+  /** Items as they were before added files changed the pairing, for the runs that began with them. */
+  formerItems?: Item[];
   /** Files that were left out. */
   problems: Problem[];
   /** Files that are used, but deserve a look. */

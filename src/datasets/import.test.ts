@@ -309,3 +309,19 @@ test("an import reports progress, gives thumbnails that show dim 12-bit data, an
   expect(reached).toBeLessThan(10);
   expect(check.mock.calls.length).toBeLessThanOrEqual(filesAtOnce(0));
 });
+
+test("albums whose names only sound like HR and LR are asked about", async () => {
+  const albums = scenes(12, (index) => `${index < 6 ? "High" : "Low"} Tatras/IMG_${index % 6}.png`, 96);
+  const { choices } = await imported(albums).catch((error) => error);
+  expect(choices).toEqual(["low_tatras", "plain"]);
+  const answers = await Promise.all(choices.map((layout) => imported(albums, { layout })));
+  expect(answers.map(({ items }) => items.length)).toEqual([6, 12]);
+  expect((await imported(pairs(blurred, ["high", "low"]))).items).toHaveLength(3);
+});
+
+test("a folder's name that takes most pictures from training is pointed out", async () => {
+  const { warnings } = await imported(
+    scenes(5, (index) => `${index < 2 ? "Rome" : "Val Gardena"}/${index}.png`),
+  );
+  expect(reasons(warnings)).toEqual(matching({ "Val Gardena/2.png": /2 more validate.*only 2 to train on/ }));
+});

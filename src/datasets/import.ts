@@ -16,7 +16,8 @@ import { layoutName, namedSplit, sceneOf } from "./layouts";
 import { distance, sketchOf } from "./likeness";
 import { filesAtOnce, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
-import { type Match, matchAsChosen, pairFiles, problem } from "./pairing";
+import { mayBeUnrelated } from "./pair-check";
+import { type Match, matchAsChosen, pairFiles, problem, trackOf } from "./pairing";
 import { type Hints, stemOf } from "./path-hints";
 import type { Fault, HrFacts, PictureWork } from "./picture-work";
 import { halves } from "./sides";
@@ -54,7 +55,9 @@ export async function importDataset(
     notes.warnings.push({ file: name, reason });
   }
 
-  const seen = makeItems(await checkAll(matches, options), notes, options.scale);
+  const checked = await checkAll(matches, options);
+  if (options.layout === undefined) askAboutUnlikelyPairs(checked);
+  const seen = makeItems(checked, notes, options.scale);
   const items = seen.map(({ item }) => item);
   if (items.length === 0) throw nothingUsable(name, notes.problems);
 
@@ -71,7 +74,7 @@ export async function importDataset(
     heldOut,
     items,
     problems: inNameOrder(notes.problems),
-    warnings: [...notes.warnings, ...findLeaks(seen)],
+    warnings: [...notes.warnings, ...(heldOut ? [] : doubtAboutSplit(items)), ...findLeaks(seen)],
   };
 }
 
@@ -92,6 +95,29 @@ async function askAboutTwinFolders(matches: Match[], work: PictureWork): Promise
     `Two folders hold the same pictures. Name the one with the LR versions, or take all as plain HR pictures.`,
     [...choices, PLAIN],
   );
+}
+
+/** `High Tatras` and `Low Tatras` are two albums, whose cameras number their pictures alike. */
+function askAboutUnlikelyPairs(checked: Checked[]): void {
+  const lrs = checked.flatMap(({ lrs }) => lrs);
+  if (lrs.some(({ firm }) => firm)) return;
+  const facts = checked.flatMap(({ facts }) => ("fault" in facts ? [] : facts.lrs));
+  if (2 * facts.filter((lr) => "doubt" in lr && mayBeUnrelated(lr.doubt)).length <= lrs.length) return;
+  throw new AmbiguousLayoutError(
+    `Files like ${lrs[0].file.path} are named as LR, but most do not look like their HR pictures. ` +
+      "Pair them all the same, or take all as plain HR pictures.",
+    [trackOf(lrs[0]), PLAIN],
+  );
+}
+
+/** An album may be called `Val Gardena`, or `test shots`. */
+function doubtAboutSplit(items: Item[]): Problem[] {
+  const validation = items.filter(({ split }) => split === "validation");
+  if (2 * validation.length <= items.length) return [];
+  const reason =
+    `By their folders' names, it and ${validation.length - 1} more validate, which leaves only ` +
+    `${items.length - validation.length} to train on. If that is not meant, rename the folder.`;
+  return [{ file: validation[0].hr, reason }];
 }
 
 async function checkAll(

@@ -15,6 +15,12 @@ const TURNS = [3, 6, 8];
 
 export const ROTATED = "one looks rotated, perhaps by an EXIF tag that the other lacks. Save both upright.";
 
+const UNLIKE = "It does not look like its HR picture. Check that the names match.";
+const FAR_OFF = `It looks misaligned with its HR picture, by ${MAX_SHIFT} of its own pixels or more. Align the two.`;
+
+/** Whether two pictures that have nothing to do with each other would raise this doubt. */
+export const mayBeUnrelated = (doubt?: string): boolean => doubt === UNLIKE || doubt === FAR_OFF;
+
 /** The whole number of times that `lr` fits into `hr`, if it fits but for a few pixels. */
 export function ratioOf(hr: Size, lr: Size): number | undefined {
   const ratio = Math.min(Math.floor(hr.width / lr.width), Math.floor(hr.height / lr.height));
@@ -66,11 +72,9 @@ export function doubtAbout(hr: Picture, lr: Picture, ratio: number): string | un
   };
   if (best.correlation < 0.9 && TURNS.some(fitsTurned))
     return `It fits its HR picture only when turned, so ${ROTATED}`;
-  if (best.correlation < 0.3) return "It does not look like its HR picture. Check that the names match.";
+  if (best.correlation < 0.3) return UNLIKE;
   const atLimit = Math.max(Math.abs(best.across), Math.abs(best.down)) === MAX_SHIFT;
-  if (atLimit && best.correlation > inPlace.correlation + 0.05) {
-    return `It looks misaligned with its HR picture, by ${MAX_SHIFT} of its own pixels or more. Align the two.`;
-  }
+  if (atLimit && best.correlation > inPlace.correlation + 0.05) return FAR_OFF;
   if (1 - best.correlation < 0.6 * (1 - inPlace.correlation) - 0.002) {
     return `It looks misaligned with its HR picture, by ${best.across} across and ${best.down} down in its own pixels. Align the two.`;
   }

@@ -226,5 +226,5 @@ export const problem = ({ file }: Hints, reason: string): Problem => ({ file: fi
 export const folderOf = ({ file }: Hints): string => foldersOf(file.path).join("/");
 /** An orphan is never read, but a new partner would not help an empty one. */
 const orphan = (hints: Hints, reason: string) => problem(hints, hints.file.size === 0 ? EMPTY_FILE : reason);
-const trackOf = ({ track }: Hints) => track || "lr";
+export const trackOf = ({ track }: Hints): string => track || "lr";
 const fileNameOf = ({ file }: Hints) => file.path.split("/").at(-1);

@@ -155,11 +155,11 @@ async function checkLr(decodedHr: Picture, hr: Picture, bytes: Uint8Array): Prom
 }
 
 async function decodePair({ hr, lr, size }: PairJob): Promise<{ target: Picture; input?: Picture }> {
-  const target = trim(await decodePicture(hr), size);
+  const target = await decodePicture(hr);
   if (target.width < size.width || target.height < size.height) {
     throw new Error("It has changed since the dataset was opened. Put it back, or start anew.");
   }
-  return { target, input: lr && trim(await decodePicture(lr), size) };
+  return { target: trim(target, size), input: lr && trim(await decodePicture(lr), size) };
 }
 
 /** The colours alone, and no larger than `size`. */

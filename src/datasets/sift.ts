@@ -6,7 +6,7 @@ import { isSystemFile, stemOf } from "./path-hints";
 
 /** What a dataset says about itself is not worth a complaint. */
 const PAPERWORK = /(^|\/)(readme|licen[cs]e|credits|copying)(\.(md|txt))?$/i;
-const ARCHIVE = /\.(zip|rar|7z|tar|t?gz|xz)$/i;
+const ARCHIVE = /\.((zip|rar|7z|tar)(\.\d+)?|t?gz|xz|bz2|zst|z\d\d)$/i;
 
 export const mayBePicture = (file: SourceFile): boolean => !isSystemFile(file.path) && !refusalOf(file);
 

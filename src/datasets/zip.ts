@@ -31,8 +31,11 @@ export async function listZip(path: string, reader: Reader<unknown>): Promise<So
       read: () => unpack(entry),
     }));
   } catch (error) {
-    const damaged = "The zip is cut short or damaged. Download it again.";
-    return [refusedFile(path, error instanceof DatasetError ? error.message : damaged)];
+    const fault =
+      (error as Error).message === (await zipLibrary()).ERR_SPLIT_ZIP_FILE
+        ? "It is one part of a split zip. Unpack the parts together, and use the folder."
+        : "The zip is cut short or damaged. Download it again.";
+    return [refusedFile(path, error instanceof DatasetError ? error.message : fault)];
   }
 }
 

@@ -36,8 +36,23 @@ export function dismissHoldup(holdup: Holdup): void {
 
 export const submitImport = (request: ImportRequest): void => inTurn(() => attempt(request));
 
+let catcher: { id: string; onDrop(): void } | undefined;
+
+/** Drops go to this dataset, until the function that is returned is called. */
+export function catchDrops(wanted: typeof catcher): () => void {
+  catcher = wanted;
+  return () => {
+    catcher = undefined;
+  };
+}
+
 /** Makes a dataset of the files, or adds them to the one that they are a part of, such as DIV2K's next zip. */
 export function importDropped(dropped: PickedFile[]): void {
+  if (catcher) {
+    submitImport({ files: dropped, into: { id: catcher.id } });
+    catcher.onDrop();
+    return;
+  }
   inTurn(async () => {
     const { name, partOf } = nameOf(dropped);
     const { holdups } = useHoldups.getState();
@@ -47,11 +62,12 @@ export function importDropped(dropped: PickedFile[]): void {
     const files = [...(waiting?.orphans ?? []), ...dropped];
     const datasets = await refreshDatasets();
     const whole = datasets.find((dataset) => dataset.name === partOf);
-    await attempt({ files, into: whole ? { id: whole.id } : { name: freeName(name, datasets) } });
+    await attempt({ files, into: whole ? { id: whole.id } : { name: freeName(name, datasets) } }, waiting);
   });
 }
 
-async function attempt(request: ImportRequest): Promise<void> {
+/** `answered` is the holdup whose files are among these. They wait on if this fails. */
+async function attempt(request: ImportRequest, answered?: Holdup): Promise<void> {
   try {
     const outcome = await runImport(request);
     if ("question" in outcome) return holdUp(askAbout(request, outcome, await refreshDatasets()));
@@ -59,10 +75,13 @@ async function attempt(request: ImportRequest): Promise<void> {
     if (useRoute.getState().screen === "data") navigate("data", outcome.id);
     else notify(`${outcome.name} is ready to train on.`);
   } catch (error) {
+    if (answered) holdUp(answered);
     if (isCancellation(error)) return;
     const { files, into } = request;
     const apart = { files, into: { name: freeName(nameOf(files).name, await refreshDatasets()) } };
-    const choices = "id" in into ? [{ label: "Make a new dataset", request: apart }] : [];
+    const choices: Holdup["choices"] = "id" in into ? [{ label: "Make a new dataset", request: apart }] : [];
+    const mayPass = ["InUseError", "StorageFullError"].includes((error as Error).name);
+    if (mayPass) choices.unshift({ label: "Try again", request });
     holdUp({ tone: "error", text: messageOf(error), choices });
   }
 }

@@ -7,7 +7,7 @@ import type { RunEvent } from "../training/run-types";
 import type { RunPlan } from "../worker/runs-api";
 import type { Activity } from "../worker/task";
 import type { RunPictures, Steering, TrainRequest } from "../worker/training-api";
-import { importSample } from "./datasets";
+import { importSample, useDatasets } from "./datasets";
 import { showInTabTitle, stayAwake } from "./long-work";
 import { refreshModels } from "./models";
 import { throughCrashes } from "./recovery";
@@ -48,6 +48,12 @@ interface TrainingState {
 }
 
 export const useTraining = create<TrainingState>(() => ({}));
+
+// An import may have brought the pictures that a run lacked.
+useDatasets.subscribe(({ importing }) => {
+  if (importing && useTraining.getState().fault?.name === "DatasetError")
+    useTraining.setState({ fault: undefined });
+});
 
 /** `finishing` outlasts a crash that comes before the run has saved it. */
 let session: { pause: AbortController; ended: Promise<void>; finishing?: boolean } | undefined;

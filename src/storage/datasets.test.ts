@@ -101,6 +101,20 @@ test("another file at a stored path is refused, even if it is as large", async (
   await expect(datasets.extend(id, [other], { work })).rejects.toThrow(/already has another photos\/0\.png/);
 });
 
+test("a file that was left out can be replaced by a sound one", async () => {
+  const bytes = emptyDisk();
+  const { datasets } = openStore(bytes);
+  const sound = await photos(3);
+  const [cut] = await filesOf({ [sound[1].path]: (await sound[1].read()).subarray(0, 200) });
+  const id = await datasets.add("Mine", sound.with(1, cut), { work });
+  await datasets.extend(id, sound, { work });
+  const { dataset, read } = await datasets.open(id, work);
+  expect([dataset.items.length, dataset.problems]).toEqual([3, []]);
+  expect(await read(cut.path)).toHaveLength(sound[1].size);
+  const [firstPart] = (await bytes.list(`datasets/${id}/parts`)).sort();
+  expect(await bytes.list(`datasets/${id}/parts/${firstPart}`)).toHaveLength(4); // Two files, two thumbnails.
+});
+
 test("in one drop, a copy of a file is passed over, and another file at its path is named", async () => {
   const { datasets } = openStore(emptyDisk());
   const [first, second] = await photos(2);

@@ -2,7 +2,14 @@
 // A part counts only once the manifest names it, so an import that is cut short changes nothing.
 
 import { areEqual, withoutCopies } from "../datasets/copies";
-import { DATASET_VERSION, type Dataset, DatasetError, type SourceFile } from "../datasets/dataset";
+import {
+  DATASET_VERSION,
+  type Dataset,
+  DatasetError,
+  type Item,
+  pathsOf,
+  type SourceFile,
+} from "../datasets/dataset";
 import type { ImportOptions } from "../datasets/import";
 import type { PictureWork } from "../datasets/picture-work";
 import type { OpenDataset } from "../datasets/selection";
@@ -81,18 +88,13 @@ export class Datasets extends Collection<StoredDataset> {
     const { importDataset } = await import("../datasets/import");
     const folder = this.folder(id);
     const earlier = await this.manifest(id);
-    const kept = earlier?.files ?? [];
+    const { kept, added, replaced } = await this.sortOut(id, files, earlier, name, options.signal);
     const choices = {
       layout: options.layout ?? earlier?.choices.layout,
       scale: options.scale ?? earlier?.choices.scale,
     };
-    const old = kept.map(({ path, size, key }) => ({ path, size, read: () => this.read(id, key) }));
-    const part = new PartWriter(
-      folder,
-      kept,
-      await onlyNew(files, old, name, options.signal),
-      options.signal,
-    );
+    const old = kept.map((file) => this.sourceOf(id, file));
+    const part = new PartWriter(folder, kept, added, options.signal);
     try {
       const dataset = await importDataset(name, [...old, ...part.files], {
         ...options,
@@ -100,12 +102,48 @@ export class Datasets extends Collection<StoredDataset> {
         signal: part.signal,
         onThumbnail: (path, jpeg) => part.addThumbnail(path, jpeg),
       });
+      dataset.formerItems = earlier && formerItems(earlier.dataset, dataset);
       const manifest: Manifest = { dataset, files: await part.finish(), choices };
       await folder.put([record(MANIFEST, manifest), record(SUMMARY, summariseDataset(manifest))]);
     } catch (error) {
       await this.dropUnfinished(id);
       throw error;
     }
+    for (const { key } of replaced) await folder.remove(key);
+  }
+
+  /** Runs rely on a file that has been in use, so only one that was always left out can be replaced. */
+  private async sortOut(
+    id: string,
+    files: SourceFile[],
+    earlier: Manifest | undefined,
+    name: string,
+    signal?: AbortSignal,
+  ) {
+    const { items = [], formerItems = [] } = earlier?.dataset ?? {};
+    const used = new Set([...items, ...formerItems].flatMap(pathsOf));
+    const kept = new Map(earlier?.files.map((file) => [file.path, file]));
+    const replaced: KeptFile[] = [];
+    for (const file of files) {
+      signal?.throwIfAborted();
+      const stored = kept.get(file.path);
+      if (!stored || (await areEqual(file, this.sourceOf(id, stored)))) continue;
+      if (used.has(file.path))
+        throw new DatasetError(
+          `${name} already has another ${file.path}. Make a new dataset of these files.`,
+        );
+      kept.delete(file.path);
+      replaced.push(stored);
+    }
+    const added = await withoutCopies(
+      files.filter(({ path }) => !kept.has(path)),
+      signal,
+    );
+    return { kept: [...kept.values()], added, replaced };
+  }
+
+  private sourceOf(id: string, { path, size, key }: KeptFile): SourceFile {
+    return { path, size, read: () => this.read(id, key) };
   }
 
   private async dropUnfinished(id: string): Promise<void> {
@@ -128,20 +166,13 @@ export class Datasets extends Collection<StoredDataset> {
   }
 }
 
-/** A stored file is never replaced, because runs rely on it. */
-async function onlyNew(files: SourceFile[], stored: SourceFile[], name: string, signal?: AbortSignal) {
-  const byPath = new Map(stored.map((file) => [file.path, file]));
-  for (const file of files) {
-    signal?.throwIfAborted();
-    const earlier = byPath.get(file.path);
-    if (earlier && !(await areEqual(file, earlier))) {
-      throw new DatasetError(`${name} already has another ${file.path}. Make a new dataset of these files.`);
-    }
-  }
-  return withoutCopies(
-    files.filter(({ path }) => !byPath.has(path)),
-    signal,
+/** The earlier items that have lost a file to the new pairing. */
+function formerItems(earlier: Dataset, { items }: Dataset): Item[] | undefined {
+  const pathsNow = new Map(items.map((item) => [item.hr, pathsOf(item)]));
+  const former = [...earlier.items, ...(earlier.formerItems ?? [])].filter((item) =>
+    pathsOf(item).some((path) => !pathsNow.get(item.hr)?.includes(path)),
   );
+  return former.length > 0 ? former : undefined;
 }
 
 function summariseDataset({ dataset, files }: Manifest): StoredDataset {

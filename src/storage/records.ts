@@ -18,6 +18,8 @@ export function record(key: string, value: unknown): Entry {
   return [key, new TextEncoder().encode(text)];
 }
 
+export class DamagedRecordError extends Error {}
+
 export async function readRecord<Value>(store: ByteStore, key: string): Promise<Value | undefined> {
   const bytes = await store.get(key);
   if (!bytes) return undefined;
@@ -26,7 +28,9 @@ export async function readRecord<Value>(store: ByteStore, key: string): Promise<
     const revive = (_: string, part?: typeof INFINITY) => (part?.$infinity ? Number.POSITIVE_INFINITY : part);
     stored = envelope.parse(JSON.parse(new TextDecoder().decode(bytes), revive));
   } catch (cause) {
-    throw new Error(`The stored ${key} is damaged. Restore it from a copy, or delete it.`, { cause });
+    throw new DamagedRecordError(`The stored ${key} is damaged. Restore it from a copy, or delete it.`, {
+      cause,
+    });
   }
   refuseNewer(`stored ${key}`, stored, RECORD_VERSION);
   return stored.value as Value;
@@ -61,6 +65,10 @@ export class Collection<Summary extends { name: string }> {
 
   async summary(id: string): Promise<Listed<Summary>> {
     return { ...this.found(await readRecord<Summary>(this.folder(id), SUMMARY)), id, created: createdAt(id) };
+  }
+
+  async hasWriter(id: string): Promise<boolean> {
+    return (await this.store.isLocked?.(id)) ?? false;
   }
 
   rename(id: string, name: string): Promise<void> {

@@ -101,10 +101,6 @@ export class Runs extends Collection<StoredRun> {
     return { ...(await this.run(id).claim({ name, datasetId, validationId, ...changes })), id };
   }
 
-  async hasWriter(id: string): Promise<boolean> {
-    return (await this.store.isLocked?.(id)) ?? false;
-  }
-
   async checkpoint(id: string): Promise<Checkpoint> {
     return this.found(await this.run(id).checkpoint());
   }

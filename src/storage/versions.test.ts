@@ -12,6 +12,7 @@ import { emptyDisk, emptyIndexedDb, scratchFolder } from "../testing/stores";
 import { diskBytes } from "./disk-node";
 import { readRecord, record } from "./records";
 import { openStore } from "./store";
+import { tuningStore } from "./tuning";
 
 const example = join(import.meta.dirname, "fixtures/store-v1");
 
@@ -87,4 +88,13 @@ test("a record keeps any JSON, and one that is damaged says so", async () => {
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test("kernel timings that are damaged, or cannot be stored, are simply taken again", async () => {
+  const tuning = tuningStore({
+    get: async () => Buffer.from('{"version":1,"val'),
+    put: () => Promise.reject(new Error("Read-only")),
+  });
+  expect(await tuning.load("An adapter")).toBeUndefined();
+  await expect(tuning.save("An adapter", {})).resolves.toBeUndefined();
 });

@@ -24,7 +24,8 @@ export const curvesSchema = z.object({
     .optional(),
 });
 
-const pathsByUse = z.object({ train: z.array(z.string()), validation: z.array(z.string()) });
+/** A picture's fingerprint, and the LR files in use: none if its input is made. Terse, as a run may have a million. */
+const source = z.tuple([z.number().nullable()], z.string());
 
 const stateSchema = z.object({
   recipe: recipeSchema,
@@ -34,9 +35,9 @@ const stateSchema = z.object({
   /** Whether the inputs are already as large as their targets, as in RealSR. */
   sameSize: z.boolean(),
   /** The HR paths in use, frozen at the start. */
-  pictures: pathsByUse,
-  /** Likewise. A picture with none here has its input made. Runs begun by version 0.1.0 lack the list. */
-  lrFiles: pathsByUse.optional(),
+  pictures: z.object({ train: z.array(z.string()), validation: z.array(z.string()) }),
+  /** One for each of `pictures`. Runs that were begun by version 0.1.0 have none. */
+  sources: z.object({ train: z.array(source), validation: z.array(source) }).optional(),
   /** The updates made so far. */
   step: z.int(),
   seconds: z.number(),
@@ -63,6 +64,7 @@ const tensorGroups = [
 
 export type Curves = z.infer<typeof curvesSchema>;
 export type Scores = z.infer<typeof scores>;
+export type Source = z.infer<typeof source>;
 export type RunState = z.infer<typeof stateSchema>;
 export type RunTensors = { weights: Weights } & Partial<Record<(typeof tensorGroups)[number], Weights>>;
 

@@ -1,8 +1,10 @@
 // Ends a run by the clock, or early, rather than at a step that was chosen beforehand.
+import { augmentAt, enabledAugments } from "../recipe/augment-choice";
 import { RecipeError } from "../recipe/parse";
 import { MAX_STEPS, type Recipe } from "../recipe/schema";
 import { stagesOf } from "../recipe/stages";
 import type { RunState } from "./checkpoint";
+import { rateShare } from "./schedule";
 
 /** A last decay of this share of the steps so far recovers most of what a full one would. */
 const DECAY_SHARE = 0.05;
@@ -32,11 +34,11 @@ function refuseWhilePretraining(recipe: Recipe, step: number): void {
 /** How long a timed run is watched before its pace is turned into steps. */
 const probeSeconds = (hours: number) => Math.min(120, 0.04 * 3600 * hours);
 
-/** For a run that was given hours: fixes its steps once its pace is known, and finishes it if it falls behind. */
+/** For a run that was given hours: plans its steps once its pace is known, and then adds to them or finishes early. */
 export function keepToHours({ recipe, spec, step, seconds }: RunState, stepsPerSecond: number): Recipe {
   const { hours } = recipe;
   if (hours === undefined || recipe.finish || stepsPerSecond === 0) return recipe;
-  // One stall, such as a slow save, must not pass for the pace of all the hours to come.
+  // A few slow seconds must not pass for the pace of all the hours to come.
   const pace = Math.max(stepsPerSecond, step / seconds);
   const stepsLeft = Math.max(1, Math.floor((3600 * hours - seconds) * pace));
   if (recipe.steps === MAX_STEPS) {
@@ -44,6 +46,24 @@ export function keepToHours({ recipe, spec, step, seconds }: RunState, stepsPerS
       ? recipe
       : { ...recipe, steps: Math.min(step + stepsLeft, MAX_STEPS - 1) };
   }
+  const longer = lengthened(recipe, step, Math.floor((3600 * hours * step) / seconds));
+  if (longer) return longer;
   const late = stepsLeft < DECAY_SHARE * step && recipe.steps - step > 2 * DECAY_SHARE * step;
   return late && spec.scale === recipe.scale ? finishingFrom(recipe, step) : recipe;
+}
+
+/** Smaller gains are not worth a save and a fresh start of the stage's programs. */
+const WORTH_LENGTHENING = 1.1;
+
+/** After a slow start. Undefined where the longer plan would undo something, such as a decay that has begun. */
+function lengthened(recipe: Recipe, step: number, steps: number): Recipe | undefined {
+  if (steps < WORTH_LENGTHENING * recipe.steps || steps >= MAX_STEPS) return undefined;
+  const longer = { ...recipe, steps };
+  const course = (plan: Recipe) => {
+    const [first] = stagesOf(plan);
+    const augment = augmentAt(plan, step);
+    const augments = augment ? enabledAugments(augment) : [];
+    return [first.title, rateShare(plan, first, step), ...augments].join();
+  };
+  return step < stagesOf(recipe)[0].end && course(longer) === course(recipe) ? longer : undefined;
 }

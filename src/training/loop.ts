@@ -1,5 +1,6 @@
 // The training loop of one stage.
 import { previewBatch } from "../augment/preview";
+import { DatasetError } from "../datasets/dataset";
 import type { PatchPool } from "../datasets/pool";
 import { lastStepOf, type Stage } from "../recipe/stages";
 import type { RunTensors } from "./checkpoint";
@@ -60,20 +61,30 @@ class Loop {
     // Leaving takes a save, so a new plan waits for a spike of the loss to pass.
     const isReplanned = () => state.recipe.steps !== plannedSteps && !this.lossWatch.hasExploded;
 
-    while (state.step < Math.min(end(), stopAt) && !signal?.aborted && !isReplanned()) {
-      await this.issueStep();
-      await this.collectLosses(STEPS_IN_FLIGHT - 1);
-      if (state.step === end() || this.validationIsDue()) await this.validate();
-      if (record.saveIsDue()) await this.saveUnlessCollapsed();
-      this.report();
-      // On WASM nothing above waits for a real task, so messages such as Pause would never arrive.
-      if (this.timers.pause.due()) await new Promise((resolve) => setTimeout(resolve));
+    try {
+      while (state.step < Math.min(end(), stopAt) && !signal?.aborted && !isReplanned()) {
+        await this.issueStep();
+        await this.collectLosses(STEPS_IN_FLIGHT - 1);
+        if (state.step === end() || this.validationIsDue()) await this.validate();
+        if (record.saveIsDue()) await this.saveUnlessCollapsed();
+        this.report();
+        // On WASM nothing above waits for a real task, so messages such as Pause would never arrive.
+        if (this.timers.pause.due()) await new Promise((resolve) => setTimeout(resolve));
+      }
+    } catch (error) {
+      // A file that has gone or changed takes nothing from the steps so far.
+      if (error instanceof DatasetError && state.step > firstStep)
+        await this.saveOnLeaving(state.step >= end());
+      throw error;
     }
+    if (state.step > firstStep) await this.saveOnLeaving(state.step >= end());
+  }
 
-    if (state.step === firstStep) return;
+  private async saveOnLeaving(stageIsOver: boolean): Promise<void> {
+    const { record } = this.parts;
     const tensors = await this.tensorsUnless("ruined");
-    if (!tensors) throw divergence("The run has collapsed", state.step);
-    if (state.step < end()) return void (await record.save(tensors));
+    if (!tensors) throw divergence("The run has collapsed", record.state.step);
+    if (!stageIsOver) return void (await record.save(tensors));
     // The next stage starts from the model, with a fresh optimiser.
     const { averageWeights, weights, discriminator } = tensors;
     const forgotten = { averageWeights: undefined, optimizerState: undefined, discriminatorState: undefined };
@@ -148,9 +159,11 @@ class Loop {
     checkFinite({ weights, step });
     const warm = validator.isWarm;
     const { scores, live } = await validator.scoreLive(weights);
+    // The live set changes with the planned steps, or when a picture is lost, and then the old best says nothing.
+    const baselineMoved = Math.abs(live.baseline.psnr - (state.curves.live ?? live).baseline.psnr) > 1e-3;
     state.curves.live = live;
     state.curves.validation.push({ step, ...scores });
-    if (!state.best || scores.psnr > state.best.psnr) {
+    if (!state.best || baselineMoved || scores.psnr > state.best.psnr) {
       state.best = { step, ...scores };
       state.bestWeights = weights;
     }

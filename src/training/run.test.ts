@@ -166,6 +166,17 @@ describe("a run", () => {
     expect(done.weights).toEqual((await kit.open(recipe).train()).weights);
   });
 
+  test("takes its best weights anew once it is validated on other pixels", async () => {
+    const paused = await kit.open(smallRecipe({ steps: 20 })).train({ stopAt: 10 });
+    const best = { ...paused.best, psnr: paused.best.psnr + 3 };
+    const bestAfter = async (shift) => {
+      const live = { ...paused.curves.live, baseline: { psnr: paused.curves.live.baseline.psnr + shift } };
+      return (await new Run({ ...paused, best, curves: { ...paused.curves, live } }, kit.context()).train())
+        .best;
+    };
+    expect([(await bestAfter(0)).step, (await bestAfter(3)).step]).toEqual([10, 20]);
+  });
+
   test("saves at least once a minute, by itself", async () => {
     let now = 0;
     const clock = vi.spyOn(performance, "now").mockImplementation(() => now);

@@ -48,6 +48,22 @@ test("hours become steps once the pace is known, and a run that falls behind fin
   });
 });
 
+test.each([
+  ["grows after a slow start", {}, 4000, 72_000],
+  ["stays once its rates have begun to fall", {}, 20_000, 36_000],
+  [
+    "grows before its augmentations begin",
+    { augment: { methods: { cutblur: { enabled: true } } } },
+    4000,
+    72_000,
+  ],
+  ["stays once they have", { augment: { methods: { cutblur: { enabled: true } } } }, 8000, 36_000],
+  ["stays once its first stage is over", { scale: 4, pretrainShare: 0.1 }, 4000, 36_000],
+])("a plan for an hour that is twice as fast as thought %s", (_, changes, step, steps) => {
+  const recipe = parseRecipe({ hours: 1, steps: 36_000, ...changes });
+  expect(keepToHours({ recipe, spec: specOf(recipe), step, seconds: step / 20 }, 20).steps).toBe(steps);
+});
+
 test("the loss curve of a million steps stays small and keeps its means", () => {
   const points = [];
   for (let step = 1; step <= 1_000_000; step++) addLoss(points, step, step);

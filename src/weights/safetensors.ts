@@ -31,6 +31,11 @@ export function encodeSafetensors(
   const header = new TextEncoder().encode(
     JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }),
   );
+  if (header.length > MAX_HEADER_BYTES) {
+    throw new WeightsError(
+      `The file could not be read back: its header is over ${MAX_HEADER_BYTES / 1e6} MB. Use fewer pictures, or shorter paths.`,
+    );
+  }
   // Padded with spaces, so that other readers can view the data in place.
   const dataStart = HEADER_START + 8 * Math.ceil(header.length / 8);
   const bytes = new Uint8Array(dataStart + end).fill(" ".charCodeAt(0), HEADER_START, dataStart);

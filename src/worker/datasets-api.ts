@@ -79,19 +79,30 @@ export async function thumbnail({ id, path }: { id: string; path: string }): Pro
   return (await shown.opening).thumbnail(path);
 }
 
-/** The runs and studies that train or validate on a dataset. */
-export async function dependants(dataset: {
+interface Dependant {
   id: string;
-}): Promise<{ id: string; name: string; kind: string }[]> {
-  const lists = { run: await store.runs.list(), study: await store.studies.list() };
-  return Object.entries(lists).flatMap(([kind, all]) =>
-    all
-      .filter(({ datasetId, validationId }) => [datasetId, validationId].includes(dataset.id))
-      .map(({ id, name }) => ({ id, name, kind })),
-  );
+  name: string;
+  kind: string;
+  isTraining: boolean;
+}
+
+/** The runs and studies that train or validate on a dataset. */
+export async function dependants(dataset: { id: string }): Promise<Dependant[]> {
+  const found: Dependant[] = [];
+  for (const [kind, collection] of Object.entries({ run: store.runs, study: store.studies })) {
+    for (const { id, name, datasetId, validationId } of await collection.list()) {
+      if ([datasetId, validationId].includes(dataset.id))
+        found.push({ id, name, kind, isTraining: await collection.hasWriter(id) });
+    }
+  }
+  return found;
 }
 
 export const rename = ({ id, name }: { id: string; name: string }): Promise<void> =>
   store.datasets.rename(id, name);
 
-export const remove = ({ id }: { id: string }): Promise<void> => store.datasets.remove(id);
+export async function remove({ id }: { id: string }): Promise<void> {
+  const user = (await dependants({ id })).find(({ isTraining }) => isTraining);
+  if (user) throw new Error(`The ${user.kind} "${user.name}" is training on this dataset. Pause it first.`);
+  await store.datasets.remove(id);
+}

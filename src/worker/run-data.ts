@@ -1,8 +1,9 @@
 // The stored datasets behind a run or a study.
 
-import type { Dataset } from "../datasets/dataset";
+import { DatasetError } from "../datasets/dataset";
 import type { DataIds } from "../storage/runs";
 import type { Checkpoint } from "../training/checkpoint";
+import { holdsExactly, type Use } from "../training/frozen-items";
 import type { RunData } from "../training/run-types";
 import { openDataset, store } from "./shared-store";
 
@@ -25,24 +26,17 @@ export async function findData(
   const checkpoint = isStored(datasetId) && isStored(validationId) ? undefined : await readCheckpoint();
   if (!checkpoint) return { datasetId, validationId };
 
-  const { dataset: name, pictures, lrFiles } = checkpoint;
+  const { dataset: name, pictures } = checkpoint;
   const stored = await Promise.all(ids.map(async (id) => ({ id, ...(await openDataset(id)).dataset })));
   stored.sort((a, b) => Number(b.name === name) - Number(a.name === name));
-  const holderOf = (use: keyof typeof pictures, what: string) => {
-    const paths = [...(lrFiles?.[use] ?? []), ...pictures[use]];
-    const holder = stored.find((dataset) => holdsExactly(dataset, paths));
+  const holderOf = (use: Use, what: string) => {
+    const holder = stored.find((dataset) => holdsExactly(dataset, checkpoint, use));
     if (holder) return holder.id;
-    throw new Error(
-      `No dataset here has this run's ${what}, such as ${paths[0]}. Drop them on the page, then resume.`,
+    throw new DatasetError(
+      `No dataset here has this run's ${what}, such as ${pictures[use][0]}. Drop them on the page, with any LR files, then resume.`,
     );
   };
   const train = holderOf("train", `training pictures from "${name}"`);
   const validation = pictures.validation.length > 0 ? holderOf("validation", "validation pictures") : "none";
   return { datasetId: train, validationId: validation === train ? undefined : validation };
-}
-
-/** Nobody named this dataset, so the outer folder counts too: `1.png` is in many. */
-function holdsExactly({ items }: Dataset, paths: string[]): boolean {
-  const held = new Set(items.flatMap(({ hr, lr }) => [hr, ...Object.values(lr).map(({ path }) => path)]));
-  return paths.every((path) => held.has(path));
 }

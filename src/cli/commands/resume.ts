@@ -1,10 +1,9 @@
-import { openAsBlob } from "node:fs";
-import { stat } from "node:fs/promises";
+import { existsSync, openAsBlob, statSync } from "node:fs";
 import type { Recipe } from "../../recipe/schema";
 import { unpackRun } from "../../storage/run-file";
 import type { Checkpoint } from "../../training/checkpoint";
 import { finishingFrom } from "../../training/ending";
-import { frozenItems } from "../../training/frozen-items";
+import { frozenItems, withoutLostPictures } from "../../training/frozen-items";
 import type { RunData } from "../../training/run-types";
 import { withRatesTimes } from "../../training/schedule";
 import { addOnFolder } from "../add-on-folder";
@@ -19,10 +18,12 @@ interface ResumeFlags extends Partial<RunSettings> {
   stopAt?: number;
   rateFactor?: number;
   finish?: boolean;
+  skipLost?: boolean;
 }
 
 export async function resume(path: string, flags: ResumeFlags): Promise<Report> {
-  const isFile = (await stat(path).catch(() => undefined))?.isFile() ?? false;
+  if (!existsSync(path)) throw new Error(`${path} does not exist. Check the path.`);
+  const isFile = statSync(path).isFile();
   if (isFile !== (flags.out !== undefined)) {
     throw new Error(
       isFile
@@ -39,13 +40,17 @@ export async function resume(path: string, flags: ResumeFlags): Promise<Report> 
   if (!settings.data) {
     throw new Error(`This run trained on "${checkpoint.dataset}". Say with --data where those pictures are.`);
   }
+  const gone = [...settings.data, ...(settings.val || [])].find((place) => !existsSync(place));
+  if (gone) throw new Error(`${gone} does not exist. Say where the pictures are, with --data or --val.`);
+  if (!file) await directory.refuseEditedRecipe();
   const data = await openRunData(settings, checkpoint.recipe.scale);
-  checkPictures(checkpoint, data);
+  const onTodaysData = (run: Checkpoint) => (flags.skipLost ? withoutLostPictures(run, data) : run);
+  checkPictures(onTodaysData(checkpoint), data);
   const device = new Device(settings.backend);
   await device.engine();
 
   const writer = await (file ? directory.create(settings) : directory.claim(settings));
-  const saved = await (file ? writer.unpack(file) : directory.checkpoint());
+  const saved = onTodaysData(await (file ? writer.unpack(file) : directory.checkpoint()));
   const parts = { directory, writer, device, data, addOns: addOnFolder(settings.assets) };
   return trainRun({ ...saved, recipe: changedRecipe(saved, flags) }, parts, flags.stopAt);
 }
@@ -56,9 +61,8 @@ function checkPictures(checkpoint: Checkpoint, data: RunData): void {
   try {
     frozenItems(checkpoint, data);
   } catch (cause) {
-    throw new Error(`${(cause as Error).message} If it lies elsewhere, say where with --data or --val.`, {
-      cause,
-    });
+    const remedies = "If it lies elsewhere, say where with --data or --val; --skip-lost goes on without it.";
+    throw new Error(`${(cause as Error).message} ${remedies}`, { cause });
   }
 }
 

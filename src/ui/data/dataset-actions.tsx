@@ -1,5 +1,5 @@
-import { useState } from "react";
-import { submitImport } from "../../state/dataset-import";
+import { useEffect, useState } from "react";
+import { catchDrops, submitImport } from "../../state/dataset-import";
 import { datasetsWorker, deleteDataset, type ListedDataset, renameDataset } from "../../state/datasets";
 import { navigate } from "../../state/route";
 import { chooseDataset } from "../../state/train-form";
@@ -34,6 +34,7 @@ export function DatasetActions({ dataset }: { dataset: ListedDataset }) {
 }
 
 function AddDialog({ dataset: { id, name }, onClose }: { dataset: ListedDataset; onClose(): void }) {
+  useEffect(() => catchDrops({ id, onDrop: onClose }), [id, onClose]);
   const pickers = (
     <PickButtons
       onPick={(files) => {
@@ -44,7 +45,10 @@ function AddDialog({ dataset: { id, name }, onClose }: { dataset: ListedDataset;
   );
   return (
     <Dialog title={`Add to ${name}`} closeLabel="Cancel" actions={pickers} onClose={onClose}>
-      <p>All files are paired and split anew. Runs that have begun keep the pictures that they began with.</p>
+      <p>
+        Choose files, or drop them here. All are then paired and split anew. Runs that have begun keep the
+        pictures that they began with.
+      </p>
     </Dialog>
   );
 }
@@ -61,7 +65,8 @@ function WhatGoes({ dataset: { id, bytes } }: { dataset: ListedDataset }) {
           <ul>
             {dependants.map((dependant) => (
               <li key={dependant.id}>
-                {dependant.name} ({dependant.kind})
+                {dependant.name} ({dependant.kind}
+                {dependant.isTraining && ", training now"})
               </li>
             ))}
           </ul>

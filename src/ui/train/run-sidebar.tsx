@@ -27,10 +27,12 @@ interface Props {
 }
 
 export function RunSidebar({ listed, pictures }: Props) {
-  const { id, name, validationId, run } = listed;
-  const { recipe, dataset } = run;
+  const { id, name, datasetId, validationId, run } = listed;
+  const { recipe } = run;
   const training = useTraining((state) => state.active?.id === id);
-  const other = useDatasets(({ datasets }) => datasets?.find((stored) => stored.id === validationId));
+  const datasets = useDatasets((state) => state.datasets);
+  const [own, other] = [datasetId, validationId].map((wanted) => datasets?.find(({ id }) => id === wanted));
+  const dataset = own?.name ?? run.dataset;
   const command: CommandSettings = { recipe, dataset, validation: validationId === "none" ? "none" : other };
   const task = recipe.task === "sr" ? `×${recipe.scale}` : taskTitles[recipe.task].toLowerCase();
   return (

@@ -14,13 +14,16 @@ import { RunSidebar } from "./run-sidebar";
 
 export default function RunView({ listed, others }: { listed: ListedRun; others: ListedRun[] }) {
   const pictures = usePictures(listed);
+  const fault = useTraining(({ fault }) => fault?.id === listed.id && fault.message);
   return (
     <Workspace label="This run's settings" sidebar={<RunSidebar listed={listed} pictures={pictures} />}>
       <RunBar listed={listed} />
       <FaultNotice listed={listed} />
       <RunChart summary={listed.run} others={others} />
       {pictures.error ? (
-        <Notice tone="warning">Its pictures cannot be shown. {pictures.error}</Notice>
+        pictures.error !== fault && (
+          <Notice tone="warning">Its pictures cannot be shown. {pictures.error}</Notice>
+        )
       ) : (
         <LivePictures recipe={listed.run.recipe} {...pictures} empty={emptyText(listed, pictures.loading)} />
       )}
