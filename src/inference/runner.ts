@@ -104,11 +104,15 @@ export class Runner {
   /** A job that is still running rejects. */
   dispose(): void {
     this.lifetime.abort(new Error("The model was closed while it was in use."));
+    this.release();
+    // A running job may be compiling one more program.
+    this.queue.then(() => this.cache.clear());
+  }
+
+  private release(): void {
     this.cache.clear();
     for (const { weights } of this.workspaces.values()) weights.dispose();
     this.workspaces.clear();
-    // A running job may be compiling one more program.
-    this.queue.then(() => this.cache.clear());
   }
 
   private async runShrinking(
@@ -122,9 +126,12 @@ export class Runner {
         const progress = new Progress(options, this.lifetime.signal);
         return await runBlocks(this.workspace(form, model), picture, job, progress);
       } catch (error) {
-        if (!(error instanceof OutOfMemoryError) || this.policy.setbacks === MOST_SETBACKS) throw error;
-        this.cache.clear();
-        this.policy.setbacks++;
+        if (!(error instanceof OutOfMemoryError)) throw error;
+        this.release();
+        if (this.policy.setbacks++ < MOST_SETBACKS) continue;
+        // The tile was not the cause, and the next job may find more room.
+        this.policy.setbacks = 0;
+        throw error;
       }
     }
   }

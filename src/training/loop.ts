@@ -1,5 +1,6 @@
 // The training loop of one stage.
 import { previewBatch } from "../augment/preview";
+import { DeviceLostError, OutOfMemoryError } from "../compute/engine";
 import { DatasetError } from "../datasets/dataset";
 import type { PatchPool } from "../datasets/pool";
 import { lastStepOf, type Stage } from "../recipe/stages";
@@ -72,9 +73,11 @@ class Loop {
         if (this.timers.pause.due()) await new Promise((resolve) => setTimeout(resolve));
       }
     } catch (error) {
+      if (state.step === firstStep) throw error;
+      // Another program may have taken the memory. From its checkpoint, the run splits its batch anew.
+      if (error instanceof OutOfMemoryError) throw new DeviceLostError(error.message, { cause: error });
       // A file that has gone or changed takes nothing from the steps so far.
-      if (error instanceof DatasetError && state.step > firstStep)
-        await this.saveOnLeaving(state.step >= end());
+      if (error instanceof DatasetError) await this.saveOnLeaving(state.step >= end());
       throw error;
     }
     if (state.step > firstStep) await this.saveOnLeaving(state.step >= end());
@@ -129,15 +132,13 @@ class Loop {
     const { state } = record;
     await this.collectLosses(0);
     if (this.lossWatch.hasExploded) return undefined;
-    const tensors = await stepper.readTensors();
+    const tensors = await stepper.withRoom(() => stepper.readTensors());
     checkFinite({ ...tensors, step: state.step });
     const level = collapseLevels(state)?.[unfit];
     if (!validator || level === undefined) return tensors;
     const latest = state.curves.validation.at(-1);
-    const { psnr } =
-      latest?.step === state.step
-        ? latest
-        : (await validator.scoreLive(tensors.averageWeights ?? tensors.weights)).scores;
+    const score = () => validator.scoreLive(tensors.averageWeights ?? tensors.weights);
+    const { psnr } = latest?.step === state.step ? latest : (await stepper.withRoom(score)).scores;
     return psnr < level ? undefined : tensors;
   }
 
@@ -155,10 +156,10 @@ class Loop {
     const { step } = state;
     await this.collectLosses(0);
     const began = performance.now();
-    const weights = await stepper.readModelWeights();
+    const weights = await stepper.withRoom(() => stepper.readModelWeights());
     checkFinite({ weights, step });
     const warm = validator.isWarm;
-    const { scores, live } = await validator.scoreLive(weights);
+    const { scores, live } = await stepper.withRoom(() => validator.scoreLive(weights));
     // The live set changes with the planned steps, or when a picture is lost, and then the old best says nothing.
     const baselineMoved = Math.abs(live.baseline.psnr - (state.curves.live ?? live).baseline.psnr) > 1e-3;
     state.curves.live = live;
@@ -169,7 +170,8 @@ class Loop {
     }
     record.emitSummary();
     checkCollapse(state);
-    if (previews) record.emit({ kind: "preview", step, preview: await validator.preview(weights) });
+    const preview = previews && (await stepper.withRoom(() => validator.preview(weights)));
+    if (preview) record.emit({ kind: "preview", step, preview });
     // The first one also decodes and compiles, which says nothing about the next.
     if (warm) this.validationMilliseconds += performance.now() - began;
   }

@@ -86,8 +86,8 @@ export class Stepper {
   async step(batch: Batch, step: number, recipe: Recipe): Promise<IssuedStep> {
     const { stage, peak } = this;
     const augment = augmentAt(recipe, step);
-    const pass = await this.passFor(augment?.controls);
     this.update ??= await this.compileUpdate();
+    const pass = await this.passFor(augment?.controls);
 
     const plan = drawPlan(augment, batch, recipe.seed, step);
     const patches = applyPlan(
@@ -113,6 +113,20 @@ export class Stepper {
       patches,
       loss: Promise.all(losses).then((parts) => parts.reduce((sum, loss) => sum + loss)),
     };
+  }
+
+  /**
+   * For work between steps, once their losses are in. The gradient pass may hold all the memory that there is.
+   * It then makes way, and is split further at the next step if it must be.
+   */
+  async withRoom<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      this.dropPass();
+      return work();
+    }
   }
 
   /** The weights to score and to hand out: their running average, if the recipe keeps one. */
@@ -146,11 +160,15 @@ export class Stepper {
     }, this.options);
   }
 
+  private dropPass(): void {
+    this.compiled?.pass.dispose();
+    this.compiled = undefined;
+  }
+
   private async passFor(controls: Controls): Promise<GradientPass> {
     const shape = FeatureTaps.shapeOf(controls);
     if (this.compiled?.shape === shape) return this.compiled.pass;
-    this.compiled?.pass.dispose();
-    this.compiled = undefined;
+    this.dropPass();
 
     const pass = await this.fittingPass(controls);
     if (pass) {

@@ -19,26 +19,31 @@ export class GpuArray implements DeviceArray {
     private readonly device: Device,
     readonly length: number,
   ) {
-    this.buffer = device.guard(() => device.createBuffer(4 * length));
+    this.buffer = device.mayLackMemory(() => device.createBuffer(4 * length));
   }
 
   write(values: Float32Array, offset = 0): void {
     this.requireInside(offset, values.length);
-    this.device.guard(() => this.device.gpu.queue.writeBuffer(this.buffer, 4 * offset, values));
+    this.device.guard(
+      () => this.device.gpu.queue.writeBuffer(this.buffer, 4 * offset, values),
+      [this.buffer],
+    );
   }
 
   copy(source: this): void {
-    this.device.submit((encoder) =>
-      encoder.copyBufferToBuffer(source.buffer, 0, this.buffer, 0, this.buffer.size),
-    );
+    this.device.copy(source.buffer, this.buffer);
   }
 
   async read(): Promise<Float32Array> {
     const { device, buffer } = this;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
     const staging =
-      this.idleStaging.pop() ?? device.guard(() => device.gpu.createBuffer({ size: buffer.size, usage }));
-    const values = await device.download(buffer, staging);
+      this.idleStaging.pop() ??
+      device.mayLackMemory(() => device.gpu.createBuffer({ size: buffer.size, usage }));
+    const values = await device.download(buffer, staging).catch((error) => {
+      staging.destroy();
+      throw error;
+    });
     if (this.disposed || staging.size > MAX_KEPT_STAGING_BYTES) staging.destroy();
     else this.idleStaging.push(staging);
     return values;

@@ -9,6 +9,8 @@ export class Device {
   private lastCheck: Promise<unknown> = Promise.resolve();
   private readonly pipelines = new Map<string, Promise<GPUComputePipeline>>();
   private readonly buffers = new Set<GPUBuffer>();
+  /** Why each buffer of `mayLackMemory` is broken, if it is. */
+  private readonly faults = new WeakMap<GPUBuffer, Promise<Error | undefined>>();
 
   private constructor(readonly gpu: GPUDevice) {
     gpu.addEventListener("uncapturederror", ({ error }) => this.fail(describe(error)));
@@ -66,19 +68,41 @@ export class Device {
     }
   }
 
-  /** Calls `work` now. An error that it causes on the GPU is fatal. */
-  guard<T>(work: () => T): T {
-    const { result, done } = this.attempt(work);
-    this.lastCheck = Promise.all([this.lastCheck, done.catch((error) => this.fail(error))]).then(() => {});
+  /** A lack of memory shows only later. It does the device no harm, and rejects whatever would read the buffer. */
+  mayLackMemory(create: () => GPUBuffer): GPUBuffer {
+    const { result, done } = this.attempt(create);
+    const fault = done.then(() => undefined).catch((error: Error) => error);
+    this.faults.set(result, fault);
     return result;
   }
 
-  submit(encode: (encoder: GPUCommandEncoder) => void): void {
+  async requireMemory(buffers: GPUBuffer[]): Promise<void> {
+    const fault = await this.faultOf(buffers);
+    if (fault) throw fault;
+  }
+
+  /** Calls `work` now. An error that it causes on the GPU is fatal, unless one of its `buffers` lacks memory. */
+  guard<T>(work: () => T, buffers: GPUBuffer[] = []): T {
+    const { result, done } = this.attempt(work);
+    const checked = done.catch(async (error) => {
+      if (!(await this.faultOf(buffers))) this.fail(error);
+    });
+    this.lastCheck = Promise.all([this.lastCheck, checked]).then(() => {});
+    return result;
+  }
+
+  submit(encode: (encoder: GPUCommandEncoder) => void, buffers: GPUBuffer[] = []): void {
     this.guard(() => {
       const encoder = this.gpu.createCommandEncoder();
       encode(encoder);
       this.gpu.queue.submit([encoder.finish()]);
-    });
+    }, buffers);
+  }
+
+  /** Fills `target`, which is broken from then on if `source` is. */
+  copy(source: GPUBuffer, target: GPUBuffer): void {
+    this.submit((encoder) => encoder.copyBufferToBuffer(source, 0, target, 0, target.size), [source, target]);
+    this.faults.set(target, this.faultOf([source, target]));
   }
 
   /** Rejects if anything so far has gone wrong. */
@@ -89,9 +113,12 @@ export class Device {
 
   /** Copies `source` through `staging`, as of this call. */
   async download(source: GPUBuffer, staging: GPUBuffer): Promise<Float32Array> {
-    this.submit((encoder) => encoder.copyBufferToBuffer(source, 0, staging, 0, source.size));
-    const mapped = staging.mapAsync(GPUMapMode.READ).catch((error: Error) => error);
-    const [refusal] = await Promise.all([mapped, this.check()]);
+    this.copy(source, staging);
+    const mapped = this.guard(
+      () => staging.mapAsync(GPUMapMode.READ).catch((error: Error) => error),
+      [staging],
+    );
+    const [refusal] = await Promise.all([mapped, this.check(), this.requireMemory([staging])]);
     // A valid buffer fails to map only when the device is gone, and `lost` may resolve later than this.
     if (refusal) this.fail(lost(refusal.message));
     if (this.failure) throw this.failure;
@@ -111,6 +138,10 @@ export class Device {
     this.gpu.destroy();
   }
 
+  private async faultOf(buffers: GPUBuffer[]): Promise<Error | undefined> {
+    return (await Promise.all(buffers.map((buffer) => this.faults.get(buffer)))).find(Boolean);
+  }
+
   private async createPipeline(code: string, label: string): Promise<GPUComputePipeline> {
     const { result: module, done } = this.attempt(() => this.gpu.createShaderModule({ code, label }));
     await done;
@@ -118,7 +149,7 @@ export class Device {
   }
 
   private fail(error: Error): void {
-    // A buffer that could not be made stays broken, so a smaller retry needs a new device.
+    // Work may have been dropped, so only a new device can go on.
     const cause = "it ran out of memory; use a smaller batch, patch or network";
     this.failure ??= error instanceof OutOfMemoryError ? lost(cause) : error;
   }

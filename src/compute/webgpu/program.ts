@@ -22,6 +22,9 @@ export async function link(device: Device, traced: readonly Dispatch[]): Promise
   requireBindable(device, dispatches);
   const pipelines = await Promise.all(dispatches.map(({ code, name }) => device.pipeline(code, name)));
   await device.check();
+  await device.requireMemory(
+    dispatches.flatMap(({ bindings }) => bindings.flatMap(({ region }) => region.home?.buffer ?? [])),
+  );
 
   const buffers: GPUBuffer[] = [];
   const dispose = () => {
