@@ -12,6 +12,7 @@ import { smallSettings } from "../testing/small-models";
 import { importModel } from "../weights/import";
 import { encodeModel } from "../weights/model-file";
 import { decodeCheckpoint, isFinished } from "./checkpoint";
+import { GradientPass } from "./gradient-pass";
 import { modelOf } from "./model-of";
 import { Run } from "./run";
 import { chooseItems } from "./run-items";
@@ -211,7 +212,7 @@ describe("a run", () => {
   test("splits a batch that does not fit, and sums its gradients", async () => {
     const recipe = smallRecipe({ batch: 6, steps: 3, optimizer: { kind: "adam" } });
     const whole = await kit.open(recipe).train();
-    const compile = vi.spyOn(kit.engine, "compile");
+    const compile = vi.spyOn(GradientPass.prototype, "compile");
     compile.mockRejectedValueOnce(new OutOfMemoryError()).mockRejectedValueOnce(new OutOfMemoryError());
     const split = await kit.open(recipe).train();
     compile.mockRestore();
