@@ -37,6 +37,17 @@ export const suites: Record<string, { kernels: KernelCase[]; networks: NetworkCa
       network("infer", "edsr-baseline", 4, 1, 48),
     ],
   },
+  // The sizes of the papers and of whole pictures, which only a hardware GPU gets through.
+  "full-size": {
+    kernels: [...kernel([16, 48, 48, 64], 64), ...kernel([16, 48, 48, 256], 256)],
+    networks: [
+      network("train", "compact", 4, 16, 48),
+      network("train", "edsr-baseline", 4, 16, 48),
+      network("train", "edsr", 4, 16, 48),
+      network("infer", "compact-s", 2, 1, 512),
+      network("infer", "edsr-baseline", 4, 1, 256),
+    ],
+  },
   // Never change a kernel for the sake of these.
   "held-out": {
     kernels: [
