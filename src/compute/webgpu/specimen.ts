@@ -69,14 +69,17 @@ export class Specimen {
     return close && !values.includes(Number.NaN);
   }
 
-  /** For one run. */
+  /** For one run. It is the least of several tries, since other programs can only add to a time. */
   async milliseconds(program: Program): Promise<number> {
-    for (let runs = 1; ; runs *= 4) {
+    let least = Number.POSITIVE_INFINITY;
+    for (let runs = 1, tries = 1; ; tries++) {
       const start = performance.now();
       for (let run = 0; run < runs; run++) program.run();
       await this.fence.read();
       const elapsed = performance.now() - start;
-      if (elapsed >= TIMED_MILLISECONDS) return elapsed / runs;
+      least = Math.min(least, elapsed / runs);
+      if (elapsed < TIMED_MILLISECONDS) runs *= 4;
+      else if (tries > 1) return least;
     }
   }
 

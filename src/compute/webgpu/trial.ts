@@ -1,4 +1,4 @@
-import { OutOfMemoryError } from "../engine";
+import { OutOfMemoryError, type Program } from "../engine";
 import { GpuArray } from "./array";
 import type { Device } from "./device";
 import type { Dispatch } from "./dispatch";
@@ -23,29 +23,44 @@ export class Trial {
     this.specimen = new Specimen({ allocate: (length) => new GpuArray(device, length) }, problem);
   }
 
-  /** Lets the driver compile on all its threads at once. */
-  async precompile(variants: readonly Variant[]): Promise<void> {
-    const dispatches = variants.flatMap((variant) => this.trace(variant)).filter(({ isCopy }) => !isCopy);
-    await Promise.allSettled(dispatches.map(({ code, name }) => this.device.pipeline(code, name)));
+  /** Leaves out those that this device cannot compile. None is checked, which for a large problem takes longer. */
+  async fastestFirst(variants: readonly Variant[]): Promise<Variant[]> {
+    await this.precompile(variants);
+    const copies = Math.min(Math.ceil(MULTIPLICATIONS_PER_SUBMIT / this.problem.multiplications), MAX_COPIES);
+    const times: { variant: Variant; time: number }[] = [];
+    for (const variant of variants) {
+      const program = await this.link(variant, copies);
+      if (!program) continue;
+      times.push({ variant, time: await this.specimen.milliseconds(program).finally(program.dispose) });
+    }
+    return times.sort((a, b) => a.time - b.time).map(({ variant }) => variant);
   }
 
   /** False also for a variant that this device cannot compile. */
   async isCorrect(variant: Variant): Promise<boolean> {
-    const program = await link(this.device, this.trace(variant)).catch((error) => {
-      if (error instanceof OutOfMemoryError) throw error;
-      return this.device.check();
-    });
+    const program = await this.link(variant, 1);
     return program ? this.specimen.isSolvedBy(program).finally(program.dispose) : false;
-  }
-
-  async milliseconds(variant: Variant): Promise<number> {
-    const copies = Math.min(Math.ceil(MULTIPLICATIONS_PER_SUBMIT / this.problem.multiplications), MAX_COPIES);
-    const program = await link(this.device, Array.from({ length: copies }, () => this.trace(variant)).flat());
-    return (await this.specimen.milliseconds(program).finally(program.dispose)) / copies;
   }
 
   dispose(): void {
     this.specimen.dispose();
+  }
+
+  /** Lets the driver compile on all its threads at once. */
+  private async precompile(variants: readonly Variant[]): Promise<void> {
+    const dispatches = variants.flatMap((variant) => this.trace(variant)).filter(({ isCopy }) => !isCopy);
+    await Promise.allSettled(dispatches.map(({ code, name }) => this.device.pipeline(code, name)));
+  }
+
+  private async link(variant: Variant, copies: number): Promise<Program | undefined> {
+    const dispatches = Array.from({ length: copies }, () => this.trace(variant)).flat();
+    try {
+      return await link(this.device, dispatches);
+    } catch (error) {
+      if (error instanceof OutOfMemoryError) throw error;
+      await this.device.check();
+      return undefined;
+    }
   }
 
   private trace(variant: Variant): Dispatch[] {

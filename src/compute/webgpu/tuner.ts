@@ -6,7 +6,7 @@ import { Trial } from "./trial";
 import type { Method, TilingName, Variant } from "./variants";
 
 /** Raise it when a variant changes, so that stored choices are checked and timed again. */
-const KERNELS_VERSION = 3;
+const KERNELS_VERSION = 4;
 /** Once a program has taken this long to tune, its other problems get the first variant that is correct. */
 const TIMING_BUDGET_MILLISECONDS = 6000;
 /** Below this a software adapter takes longer to compile a wide kernel than it will ever save. */
@@ -33,8 +33,7 @@ export class Tuner {
   /** The likeliest to be fastest first. */
   candidates(problem: Problem): Variant[] {
     const methods: Method[] = ["direct"];
-    if (problem.winograd?.mayPay && this.canRun("winograd/wide", problem))
-      methods[this.hardware ? "push" : "unshift"]("winograd");
+    if (problem.winograd?.mayPay && this.canRun("winograd/wide", problem)) methods.unshift("winograd");
     const onSoftware: TilingName[] =
       problem.multiplications < WIDE_FROM_MULTIPLICATIONS ? ["narrow", "wide"] : ["wide", "narrow"];
     const names: TilingName[] = this.hardware ? ["staged", "stagedLarge", "narrow"] : onSoftware;
@@ -50,32 +49,37 @@ export class Tuner {
   }
 
   async tune(problems: readonly Problem[], onTuning: CompileOptions["onTuning"]): Promise<void> {
-    const distinct = new Map(problems.map((problem) => [this.keyOf(problem), problem]));
+    const kinds = this.heaviestFirst(problems);
     const deadline = performance.now() + TIMING_BUDGET_MILLISECONDS;
-    for (const [done, [key, problem]] of [...distinct].entries()) {
-      onTuning?.(done, distinct.size);
-      this.known[key] = await this.choose(problem, this.hardware && performance.now() < deadline);
+    for (const [done, problem] of kinds.entries()) {
+      onTuning?.(done, kinds.length);
+      const timed = this.hardware && performance.now() < deadline;
+      this.known[this.keyOf(problem)] = await this.choose(problem, timed);
     }
-    onTuning?.(distinct.size, distinct.size);
+    onTuning?.(kinds.length, kinds.length);
     await this.remember();
+  }
+
+  /** One problem of each kind, so ordered that the budget goes to those that take most of the program's time. */
+  private heaviestFirst(problems: readonly Problem[]): Problem[] {
+    const kinds = new Map<string, { problem: Problem; work: number }>();
+    for (const problem of problems) {
+      const key = this.keyOf(problem);
+      kinds.set(key, { problem, work: (kinds.get(key)?.work ?? 0) + problem.multiplications });
+    }
+    return [...kinds.values()].sort((a, b) => b.work - a.work).map(({ problem }) => problem);
   }
 
   private async choose(problem: Problem, timed: boolean): Promise<Variant> {
     const trial = new Trial(this.device, problem);
     const candidates = this.candidates(problem);
-    let best: { variant: Variant; time: number } | undefined;
     try {
-      if (timed) await trial.precompile(candidates);
-      for (const variant of candidates) {
-        if (!(await trial.isCorrect(variant))) continue;
-        if (!timed) return variant;
-        const time = await trial.milliseconds(variant);
-        if (!best || time < best.time) best = { variant, time };
+      for (const variant of timed ? await trial.fastestFirst(candidates) : candidates) {
+        if (await trial.isCorrect(variant)) return variant;
       }
     } finally {
       trial.dispose();
     }
-    if (best) return best.variant;
     throw new Error(
       `No kernel computes "${problem.key}" correctly on this GPU. Update its driver, or use the wasm backend.`,
     );
