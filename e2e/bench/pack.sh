@@ -13,4 +13,4 @@ npm query ".prod:not(:root), $tools, $tools *, #onnxruntime-web, #onnxruntime-co
     --exclude='*/webgpu/dist/'{darwin,win32,linux-arm64}'*' --exclude='*/magick-wasm/dist/x64' \
     --exclude='*/onnxruntime-web/dist/ort'{.all,.webgl,.jspi,'*.js','*.jsep.*','*.jspi.*',-wasm-simd-threaded.wasm}'*' \
     --files-from=- node_modules/.bin --transform='s|^node$|node_modules/.bin/node|' -C "$(dirname "$(realpath "$(command -v node)")")" node |
-  xz -9 >"$out"
+  xz --threads=0 >"$out"

@@ -49,6 +49,12 @@ describe("a patch", () => {
     expect(new Set(orientations).size).toBe(8);
   });
 
+  test("leaves nothing of the spent batch that it overwrites", async () => {
+    const guide = async () => ({ ...chart, values: chart.rgb.subarray(0, 960) });
+    const pool = poolOf(await openContents({ "a.png": chart }), {}, { guide });
+    expect(await pool.batch(1, await pool.batch(0))).toEqual(await pool.batch(1));
+  });
+
   test("keeps 16 bits", async () => {
     const data = await openContents({ "a.png": { ...chart, rgb: new Uint16Array(2880).fill(1001) } });
     const { input, target } = await poolOf(data).batch(0);

@@ -54,7 +54,8 @@ export class PatchPool {
     this.limit = pLimit(filesAtOnce(3 * mostPixels));
   }
 
-  async batch(step: number): Promise<Batch> {
+  /** `spent` is an earlier batch to overwrite: getting fresh memory takes as long as filling it. */
+  async batch(step: number, spent?: Batch): Promise<Batch> {
     const { batch: count, patch, scale, seed } = this.recipe;
     const first = step * count;
     const turns = Array.from({ length: count }, (_, sample) => this.rota.turnAt(first + sample));
@@ -64,13 +65,13 @@ export class PatchPool {
 
     const size = patch * scale;
     const pixels = count * size * size;
-    const batch: Batch = {
+    const batch: Batch = spent ?? {
       count,
       size,
       input: new Float32Array(pixels * 3),
       target: new Float32Array(pixels * 3),
     };
-    if (this.options.guide) batch.guide = new Float32Array(pixels);
+    if (this.options.guide) batch.guide ??= new Float32Array(pixels);
     for (const [sample, { round }] of turns.entries()) {
       const tile = tiles[sample][round % tiles[sample].length];
       this.copyPatch(tile, new Draws(seed, "patch", step, sample), batch, sample);

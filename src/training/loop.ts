@@ -1,7 +1,7 @@
 // The training loop of one stage.
 import { previewBatch } from "../augment/preview";
 import { DeviceLostError, OutOfMemoryError } from "../compute/engine";
-import { DatasetError } from "../datasets/dataset";
+import { type Batch, DatasetError } from "../datasets/dataset";
 import type { PatchPool } from "../datasets/pool";
 import { lastStepOf, type Stage } from "../recipe/stages";
 import type { RunTensors } from "./checkpoint";
@@ -43,6 +43,7 @@ class Loop {
   };
   private readonly began = performance.now();
   private readonly lossWatch: LossWatch;
+  private batch?: Batch;
   private validationMilliseconds = 0;
 
   constructor(
@@ -97,9 +98,9 @@ class Loop {
   private async issueStep(): Promise<void> {
     const { record, pool, stepper, previews } = this.parts;
     const { state } = record;
-    const batch = await pool.batch(state.step);
+    this.batch = await pool.batch(state.step, this.batch);
     record.nextStep = state.step + 1;
-    const { plan, patches, loss } = await stepper.step(batch, state.step, state.recipe);
+    const { plan, patches, loss } = await stepper.step(this.batch, state.step, state.recipe);
     state.step++;
     state.final = undefined;
     // A failure is reported when the loss is collected, which an earlier failure may prevent.

@@ -6,13 +6,17 @@ import { stridesOf } from "../rearrange";
 import type { Device } from "./device";
 import { recording } from "./recording";
 import { copyShader } from "./shaders/moves";
+import { Uploads } from "./uploads";
 
 /** Larger arrays, such as a big network's weights, are read too rarely to keep a second copy's worth of memory. */
 const MAX_KEPT_STAGING_BYTES = 2 ** 24;
+/** Below this, `writeBuffer` has room in the memory that it keeps. */
+const MIN_STAGED_UPLOAD_BYTES = 2 ** 20;
 
 export class GpuArray implements DeviceArray {
   private readonly buffer: GPUBuffer;
   private readonly idleStaging: GPUBuffer[] = [];
+  private readonly uploads?: Uploads;
   private disposed = false;
 
   constructor(
@@ -20,10 +24,12 @@ export class GpuArray implements DeviceArray {
     readonly length: number,
   ) {
     this.buffer = device.mayLackMemory(() => device.createBuffer(4 * length));
+    if (4 * length >= MIN_STAGED_UPLOAD_BYTES) this.uploads = new Uploads(device, this.buffer);
   }
 
   write(values: Float32Array, offset = 0): void {
     this.requireInside(offset, values.length);
+    if (values.length === this.length && this.uploads?.tryWrite(values)) return;
     this.device.guard(
       () => this.device.gpu.queue.writeBuffer(this.buffer, 4 * offset, values),
       [this.buffer],
@@ -71,6 +77,7 @@ export class GpuArray implements DeviceArray {
   dispose(): void {
     this.disposed = true;
     this.device.destroyBuffer(this.buffer);
+    this.uploads?.dispose();
     for (const staging of this.idleStaging.splice(0)) staging.destroy();
   }
 

@@ -13,7 +13,8 @@ import { kernels } from "../kernels";
 import { l1Loss } from "../losses";
 import { Optimizer } from "../optimizer";
 import { WebGpuEngine } from "./engine";
-import { productProblem } from "./problems";
+import { convolutionProblem, productProblem } from "./problems";
+import { Trial } from "./trial";
 import { Tuner } from "./tuner";
 
 let engine: WebGpuEngine;
@@ -55,6 +56,24 @@ describe("a failure is an error, never a result:", () => {
   });
 });
 
+test("a large array that is written again and again keeps the order, and reports a lost device", async () => {
+  const [array, values] = [engine.allocate(2 ** 18), new Float32Array(2 ** 18)];
+  const endsAfterWriting = async (value) => {
+    array.write(values.fill(value));
+    const read = await array.read();
+    return [read[0], read.at(-1)];
+  };
+  const writeBuffer = vi.spyOn(engine.device.gpu.queue, "writeBuffer");
+  const burst = [1, 2, 3, 4, 5, 6];
+  for (const first of [0, 10, 20]) {
+    const ends = await Promise.all(burst.map((step) => endsAfterWriting(first + step)));
+    expect(ends).toEqual(burst.map((step) => [first + step, first + step]));
+  }
+  expect(writeBuffer).toHaveBeenCalledTimes(6 + 3 + 3);
+  engine.device.gpu.destroy();
+  await expect(endsAfterWriting(1)).rejects.toThrow(DeviceLostError);
+});
+
 test("a compact-s step is at most 80 dispatches, and creates nothing when it runs", async () => {
   const network = buildNetwork(makeSpec("compact-s", { scale: 2, entry: "nearest" }));
   const weights = new DeviceWeights(engine, listParameters([network.outputs.image]));
@@ -93,6 +112,21 @@ describe("the tuner", () => {
     await tuner.tune([wrongIn(...others)]);
     expect(tuner.recall(problem)).toBe(right);
     await expect(tuner.tune([wrongIn(right, ...others)])).rejects.toThrow(/No kernel computes/);
+  });
+
+  test("times the problems with the most work first, and prefers Winograd's method once its time is up", async () => {
+    const tuner = await asOnHardware();
+    const geometry = { kernel: 3, stride: 1, padding: 1, groups: 1 };
+    const [light, heavy] = [64, 68].map((width) =>
+      convolutionProblem("forward", [1, 32, 32, 64], width, geometry),
+    );
+    const timing = vi.spyOn(Trial.prototype, "fastestFirst").mockImplementation(async () => {
+      vi.spyOn(performance, "now").mockReturnValue(performance.now() + 60_000);
+      return ["direct/narrow"];
+    });
+    await tuner.tune([light, heavy]);
+    expect(timing).toHaveBeenCalledOnce();
+    expect([heavy, light].map((each) => tuner.recall(each))).toEqual(["direct/narrow", "winograd/staged"]);
   });
 
   test("reports its progress once, remembers, and gives way to a run's own choices", async () => {
