@@ -9,7 +9,7 @@ cd "$(dirname "$0")/../.."
 tools=':is(#vitest, #tsx, #fast-check, [name="@jax-js/jax"])'
 npm query ".prod:not(:root), $tools, $tools *, #onnxruntime-web, #onnxruntime-common" |
   node --print 'JSON.parse(fs.readFileSync(0)).map(({ location }) => location).join("\n")' |
-  tar --create --exclude={'*.map','*.d.ts','*.md','*/miniprogram','*/dist/tf*.{min,es2017,fesm}*'} \
+  tar --create --exclude={'*.map','*.d.ts','*.md','*/miniprogram','*/dist/tf*.'{min,es2017,fesm}'*'} \
     --exclude='*/webgpu/dist/'{darwin,win32,linux-arm64}'*' --exclude='*/magick-wasm/dist/x64' \
     --exclude='*/onnxruntime-web/dist/ort'{.all,.webgl,.jspi,'*.js','*.jsep.*','*.jspi.*',-wasm-simd-threaded.wasm}'*' \
     --files-from=- node_modules/.bin --transform='s|^node$|node_modules/.bin/node|' -C "$(dirname "$(realpath "$(command -v node)")")" node |

@@ -26,7 +26,7 @@ export class Device {
         });
       } catch (error) {
         if (!(error instanceof DeviceLostError) || ++losses === MOST_LOSSES) throw error;
-        say("The GPU was lost. Opening it again, to go on from what was saved.");
+        say("The GPU was lost or ran out of memory. Opening it again, to go on from what was saved.");
         const engine = await this.engine();
         await engine.dispose();
         await (await import("../compute/open-engine-node")).awaitNodeAdapter(engine.info);

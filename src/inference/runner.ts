@@ -109,7 +109,7 @@ export class Runner {
     this.queue.then(() => this.cache.clear());
   }
 
-  private release(): void {
+  release(): void {
     this.cache.clear();
     for (const { weights } of this.workspaces.values()) weights.dispose();
     this.workspaces.clear();

@@ -84,6 +84,11 @@ export class Upscaler {
     return results as Record<PictureName, Picture> & Record<PlaneName, Plane>;
   }
 
+  /** Between jobs: frees the device's memory until the next one. */
+  release(): void {
+    this.runner.release();
+  }
+
   dispose(): void {
     this.runner.dispose();
   }

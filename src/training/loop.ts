@@ -1,6 +1,6 @@
 // The training loop of one stage.
 import { previewBatch } from "../augment/preview";
-import { DeviceLostError, OutOfMemoryError } from "../compute/engine";
+import { type Backend, DeviceLostError, OutOfMemoryError } from "../compute/engine";
 import { type Batch, DatasetError } from "../datasets/dataset";
 import type { PatchPool } from "../datasets/pool";
 import { lastStepOf, type Stage } from "../recipe/stages";
@@ -16,6 +16,7 @@ import type { Validator } from "./validator";
 import { checkCollapse, checkFinite, collapseLevels, divergence, type Levels, LossWatch } from "./watchdog";
 
 interface StageParts {
+  backend: Backend;
   record: RunRecord;
   stage: Stage;
   pool: PatchPool;
@@ -45,6 +46,7 @@ class Loop {
   private readonly lossWatch: LossWatch;
   private batch?: Batch;
   private validationMilliseconds = 0;
+  private passMadeWay = false;
 
   constructor(
     private readonly parts: StageParts,
@@ -54,7 +56,7 @@ class Loop {
   }
 
   async run(): Promise<void> {
-    const { record, stage } = this.parts;
+    const { backend, record, stage } = this.parts;
     const { state } = record;
     const { signal, stopAt = Number.POSITIVE_INFINITY } = this.options;
     const firstStep = state.step;
@@ -75,8 +77,9 @@ class Loop {
       }
     } catch (error) {
       if (state.step === firstStep) throw error;
-      // Another program may have taken the memory. From its checkpoint, the run splits its batch anew.
-      if (error instanceof OutOfMemoryError) throw new DeviceLostError(error.message, { cause: error });
+      // Another program may have taken the GPU's memory. From its checkpoint, the run splits its batch anew.
+      if (error instanceof OutOfMemoryError && backend === "webgpu")
+        throw new DeviceLostError(error.message, { cause: error });
       // A file that has gone or changed takes nothing from the steps so far.
       if (error instanceof DatasetError) await this.saveOnLeaving(state.step >= end());
       throw error;
@@ -96,8 +99,10 @@ class Loop {
   }
 
   private async issueStep(): Promise<void> {
-    const { record, pool, stepper, previews } = this.parts;
+    const { record, pool, stepper, validator, previews } = this.parts;
     const { state } = record;
+    if (this.passMadeWay) validator?.release();
+    this.passMadeWay = false;
     this.batch = await pool.batch(state.step, this.batch);
     record.nextStep = state.step + 1;
     const { plan, patches, loss } = await stepper.step(this.batch, state.step, state.recipe);
@@ -119,6 +124,18 @@ class Loop {
     }
   }
 
+  /** For work between steps. Where it does not fit beside the gradient pass, the two take turns. */
+  private async withRoom<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      this.parts.stepper.dropPass();
+      this.passMadeWay = true;
+      return work();
+    }
+  }
+
   /** The run goes on either way, and shows in time whether this was a dip. */
   private async saveUnlessCollapsed(): Promise<void> {
     const { record } = this.parts;
@@ -133,13 +150,13 @@ class Loop {
     const { state } = record;
     await this.collectLosses(0);
     if (this.lossWatch.hasExploded) return undefined;
-    const tensors = await stepper.withRoom(() => stepper.readTensors());
+    const tensors = await this.withRoom(() => stepper.readTensors());
     checkFinite({ ...tensors, step: state.step });
     const level = collapseLevels(state)?.[unfit];
     if (!validator || level === undefined) return tensors;
     const latest = state.curves.validation.at(-1);
     const score = () => validator.scoreLive(tensors.averageWeights ?? tensors.weights);
-    const { psnr } = latest?.step === state.step ? latest : (await stepper.withRoom(score)).scores;
+    const { psnr } = latest?.step === state.step ? latest : (await this.withRoom(score)).scores;
     return psnr < level ? undefined : tensors;
   }
 
@@ -157,10 +174,10 @@ class Loop {
     const { step } = state;
     await this.collectLosses(0);
     const began = performance.now();
-    const weights = await stepper.withRoom(() => stepper.readModelWeights());
+    const weights = await this.withRoom(() => stepper.readModelWeights());
     checkFinite({ weights, step });
     const warm = validator.isWarm;
-    const { scores, live } = await stepper.withRoom(() => validator.scoreLive(weights));
+    const { scores, live } = await this.withRoom(() => validator.scoreLive(weights));
     // The live set changes with the planned steps, or when a picture is lost, and then the old best says nothing.
     const baselineMoved = Math.abs(live.baseline.psnr - (state.curves.live ?? live).baseline.psnr) > 1e-3;
     state.curves.live = live;
@@ -171,7 +188,7 @@ class Loop {
     }
     record.emitSummary();
     checkCollapse(state);
-    const preview = previews && (await stepper.withRoom(() => validator.preview(weights)));
+    const preview = previews && (await this.withRoom(() => validator.preview(weights)));
     if (preview) record.emit({ kind: "preview", step, preview });
     // The first one also decodes and compiles, which says nothing about the next.
     if (warm) this.validationMilliseconds += performance.now() - began;

@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { OutOfMemoryError } from "../compute/engine";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { DeviceLostError, OutOfMemoryError } from "../compute/engine";
 import { loadPair } from "../datasets/pairs";
 import { Upscaler } from "../inference/upscaler";
 import { resolveProtocol } from "../metrics/protocol";
@@ -18,6 +18,7 @@ import { Run } from "./run";
 import { chooseItems } from "./run-items";
 import { startCheckpoint } from "./start";
 import { Stepper } from "./stepper";
+import { Validator } from "./validator";
 
 const data = await waveDataset();
 
@@ -38,6 +39,26 @@ const moa = { augment: { ...onlyAugments(["moa"]), probability: 1 } };
 
 describe.each(backends)("a run on %s", (backend) => {
   const kit = useEngine(backend);
+
+  test("takes turns with a validation that has no room, and recovers from a full device only on a GPU", async () => {
+    const recipe = smallRecipe({ steps: 27 });
+    const whole = await kit.open(recipe).train();
+    const held = [];
+    const { compile } = GradientPass.prototype;
+    onTestFinished(() => vi.restoreAllMocks());
+    vi.spyOn(GradientPass.prototype, "compile").mockImplementation(function (options) {
+      held.push(kit.engine.memory().tensors);
+      return compile.call(this, options);
+    });
+    const score = vi.spyOn(Validator.prototype, "scoreLive").mockRejectedValueOnce(new OutOfMemoryError());
+    expect((await kit.open(recipe).train()).weights).toEqual(whole.weights);
+    expect(held).toEqual([held[0], held[0]]);
+
+    score.mockRejectedValue(new OutOfMemoryError());
+    await expect(kit.open(recipe).train()).rejects.toThrow(
+      backend === "webgpu" ? DeviceLostError : OutOfMemoryError,
+    );
+  });
 
   test("learns to beat bicubic", async () => {
     const { final, curves, best, calibration } = await kit.open(learning).train();

@@ -95,7 +95,11 @@ export class Run {
       );
       const validates = stage.scale === recipe.scale && pictures.validation.items.length > 0;
       const validator = validates ? own(this.openValidator()) : undefined;
-      await trainSteps({ record, stage, pool, stepper, validator, previews: context.previews }, options);
+      const { engine, previews } = context;
+      await trainSteps(
+        { backend: engine.info.backend, record, stage, pool, stepper, validator, previews },
+        options,
+      );
     } finally {
       for (const resource of owned) resource.dispose();
     }

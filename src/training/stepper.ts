@@ -115,18 +115,10 @@ export class Stepper {
     };
   }
 
-  /**
-   * For work between steps, once their losses are in. The gradient pass may hold all the memory that there is.
-   * It then makes way, and is split further at the next step if it must be.
-   */
-  async withRoom<T>(work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof OutOfMemoryError)) throw error;
-      this.dropPass();
-      return work();
-    }
+  /** Frees the gradient pass, which the next step compiles again. */
+  dropPass(): void {
+    this.compiled?.pass.dispose();
+    this.compiled = undefined;
   }
 
   /** The weights to score and to hand out: their running average, if the recipe keeps one. */
@@ -158,11 +150,6 @@ export class Stepper {
       generator.optimizer.update();
       discriminator?.optimizer.update();
     }, this.options);
-  }
-
-  private dropPass(): void {
-    this.compiled?.pass.dispose();
-    this.compiled = undefined;
   }
 
   private async passFor(controls: Controls): Promise<GradientPass> {

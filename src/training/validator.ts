@@ -88,6 +88,11 @@ export class Validator {
     };
   }
 
+  release(): void {
+    this.upscaler.release();
+    this.mapper.release();
+  }
+
   dispose(): void {
     this.upscaler.dispose();
     this.mapper.dispose();

@@ -8,7 +8,7 @@ import { recording } from "./recording";
 import { copyShader } from "./shaders/moves";
 import { Uploads } from "./uploads";
 
-/** Larger arrays, such as a big network's weights, are read too rarely to keep a second copy's worth of memory. */
+/** Larger arrays, such as a big network's weights, are moved too rarely to keep a second copy's worth of memory. */
 const MAX_KEPT_STAGING_BYTES = 2 ** 24;
 /** Below this, `writeBuffer` has room in the memory that it keeps. */
 const MIN_STAGED_UPLOAD_BYTES = 2 ** 20;
@@ -23,8 +23,10 @@ export class GpuArray implements DeviceArray {
     private readonly device: Device,
     readonly length: number,
   ) {
-    this.buffer = device.mayLackMemory(() => device.createBuffer(4 * length));
-    if (4 * length >= MIN_STAGED_UPLOAD_BYTES) this.uploads = new Uploads(device, this.buffer);
+    const bytes = 4 * length;
+    this.buffer = device.mayLackMemory(() => device.createBuffer(bytes));
+    if (bytes >= MIN_STAGED_UPLOAD_BYTES && bytes <= MAX_KEPT_STAGING_BYTES)
+      this.uploads = new Uploads(device, this.buffer);
   }
 
   write(values: Float32Array, offset = 0): void {

@@ -3,7 +3,7 @@ import { DeviceLostError, OutOfMemoryError } from "../engine";
 /** Programs keep their own pipelines, so this only bounds what is kept for programs yet to come. */
 const MAX_CACHED_PIPELINES = 1024;
 
-/** A GPUDevice whose errors cannot pass unseen: after the first, every read rejects. */
+/** A GPUDevice whose errors cannot pass unseen: after the first, every read that it could affect rejects. */
 export class Device {
   private failure?: Error;
   private lastCheck: Promise<unknown> = Promise.resolve();
