@@ -12,7 +12,7 @@ import {
 } from "./dataset";
 import { groupBy } from "./group-by";
 import { chooseHoldOut, findLeaks, type SeenItem } from "./hold-out";
-import { layoutName, namedSplit, sceneOf } from "./layouts";
+import { hasPublishedSplit, layoutName, namedSplit, sceneOf } from "./layouts";
 import { distance, sketchOf } from "./likeness";
 import { filesAtOnce, MAX_FILES, TOO_MANY_FILES } from "./limits";
 import { scaleSettler } from "./lr-scales";
@@ -66,15 +66,17 @@ export async function importDataset(
     const chosen = new Set(chooseHoldOut(seen));
     for (const item of items) item.split = chosen.has(item) ? "validation" : "train";
   }
+  const layout = layoutName(matches);
+  const doubts = heldOut || hasPublishedSplit(layout) ? [] : doubtAboutSplit(items);
   return {
     version: DATASET_VERSION,
     name,
-    layout: layoutName(matches),
+    layout,
     scales: [...new Set(items.flatMap(({ lr }) => Object.keys(lr).map(Number)))].sort(),
     heldOut,
     items,
     problems: inNameOrder(notes.problems),
-    warnings: [...notes.warnings, ...(heldOut ? [] : doubtAboutSplit(items)), ...findLeaks(seen)],
+    warnings: [...notes.warnings, ...doubts, ...findLeaks(seen)],
   };
 }
 

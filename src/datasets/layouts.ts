@@ -16,6 +16,8 @@ export function layoutName(matches: Match[]): string {
   return lrs.every(promisesBicubic) ? "Benchmark" : "Pairs";
 }
 
+export const hasPublishedSplit = (layout: string): boolean => layout === "DIV2K" || layout === "RealSR";
+
 /** DIV2K goes by number, because CutBlur's users move 0801 to 0900 into the training folders. */
 export function namedSplit({ file, name, split = "train" }: Hints): Split {
   const number = Number.parseInt(name, 10);
