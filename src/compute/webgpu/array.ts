@@ -6,32 +6,24 @@ import { stridesOf } from "../rearrange";
 import type { Device } from "./device";
 import { recording } from "./recording";
 import { copyShader } from "./shaders/moves";
-import { Uploads } from "./uploads";
 
-/** Larger arrays, such as a big network's weights, are moved too rarely to keep a second copy's worth of memory. */
+/** Larger arrays, such as a big network's weights, are read too rarely to keep a second copy's worth of memory. */
 const MAX_KEPT_STAGING_BYTES = 2 ** 24;
-/** Below this, `writeBuffer` has room in the memory that it keeps. */
-const MIN_STAGED_UPLOAD_BYTES = 2 ** 20;
 
 export class GpuArray implements DeviceArray {
   private readonly buffer: GPUBuffer;
   private readonly idleStaging: GPUBuffer[] = [];
-  private readonly uploads?: Uploads;
   private disposed = false;
 
   constructor(
     private readonly device: Device,
     readonly length: number,
   ) {
-    const bytes = 4 * length;
-    this.buffer = device.mayLackMemory(() => device.createBuffer(bytes));
-    if (bytes >= MIN_STAGED_UPLOAD_BYTES && bytes <= MAX_KEPT_STAGING_BYTES)
-      this.uploads = new Uploads(device, this.buffer);
+    this.buffer = device.mayLackMemory(() => device.createBuffer(4 * length));
   }
 
   write(values: Float32Array, offset = 0): void {
     this.requireInside(offset, values.length);
-    if (values.length === this.length && this.uploads?.tryWrite(values)) return;
     this.device.guard(
       () => this.device.gpu.queue.writeBuffer(this.buffer, 4 * offset, values),
       [this.buffer],
@@ -79,7 +71,6 @@ export class GpuArray implements DeviceArray {
   dispose(): void {
     this.disposed = true;
     this.device.destroyBuffer(this.buffer);
-    this.uploads?.dispose();
     for (const staging of this.idleStaging.splice(0)) staging.destroy();
   }
 

@@ -56,24 +56,6 @@ describe("a failure is an error, never a result:", () => {
   });
 });
 
-test("a large array that is written again and again keeps the order, and reports a lost device", async () => {
-  const [array, values] = [engine.allocate(2 ** 18), new Float32Array(2 ** 18)];
-  const endsAfterWriting = async (value) => {
-    array.write(values.fill(value));
-    const read = await array.read();
-    return [read[0], read.at(-1)];
-  };
-  const writeBuffer = vi.spyOn(engine.device.gpu.queue, "writeBuffer");
-  const burst = [1, 2, 3, 4, 5, 6];
-  for (const first of [0, 10, 20]) {
-    const ends = await Promise.all(burst.map((step) => endsAfterWriting(first + step)));
-    expect(ends).toEqual(burst.map((step) => [first + step, first + step]));
-  }
-  expect(writeBuffer).toHaveBeenCalledTimes(6 + 3 + 3);
-  engine.device.gpu.destroy();
-  await expect(endsAfterWriting(1)).rejects.toThrow(DeviceLostError);
-});
-
 test("a compact-s step is at most 80 dispatches, and creates nothing when it runs", async () => {
   const network = buildNetwork(makeSpec("compact-s", { scale: 2, entry: "nearest" }));
   const weights = new DeviceWeights(engine, listParameters([network.outputs.image]));
