@@ -46,7 +46,6 @@ class Loop {
   private readonly lossWatch: LossWatch;
   private batch?: Batch;
   private validationMilliseconds = 0;
-  private passMadeWay = false;
 
   constructor(
     private readonly parts: StageParts,
@@ -101,8 +100,7 @@ class Loop {
   private async issueStep(): Promise<void> {
     const { record, pool, stepper, validator, previews } = this.parts;
     const { state } = record;
-    if (this.passMadeWay) validator?.release();
-    this.passMadeWay = false;
+    if (!stepper.holdsPass) validator?.release();
     this.batch = await pool.batch(state.step, this.batch);
     record.nextStep = state.step + 1;
     const { plan, patches, loss } = await stepper.step(this.batch, state.step, state.recipe);
@@ -131,7 +129,6 @@ class Loop {
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
       this.parts.stepper.dropPass();
-      this.passMadeWay = true;
       return work();
     }
   }

@@ -115,6 +115,10 @@ export class Stepper {
     };
   }
 
+  get holdsPass(): boolean {
+    return this.compiled !== undefined;
+  }
+
   /** Frees the gradient pass, which the next step compiles again. */
   dropPass(): void {
     this.compiled?.pass.dispose();
